@@ -1,0 +1,15 @@
+from .errors import FloatError as FloatError
+from .errors import InputError as InputError
+from .errors import SmoothcheckError as SmoothcheckError
+from .errors import SpaceMismatchError as SpaceMismatchError
+from .errors import TooLargeError as TooLargeError
+from .errors import UndecidedError as UndecidedError
+from .exact.logic import exists as exists
+from .exact.logic import for_all as for_all
+from .exact.logic import implies as implies
+from .exact.logic import maximum as maximum
+from .exact.logic import minimum as minimum
+from .measures.distribution import Distribution as Distribution
+from .measures.family import Family as Family
+from .measures.space import Event as Event
+from .measures.space import Space as Space

@@ -1,0 +1,1 @@
+"""Exact numbers: rationals, and reals with log, exp, sqrt and ∞."""

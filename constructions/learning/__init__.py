@@ -1,0 +1,1 @@
+"""Hypothesis classes, covers, learners, adversaries and the online game."""

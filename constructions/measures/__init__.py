@@ -1,0 +1,1 @@
+"""Finite spaces, distributions, families and divergences."""

@@ -1,0 +1,239 @@
+"""Probability distributions on a finite space."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import operator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from constructions.display import html_table
+from constructions.errors import InputError
+from constructions.exact.logic import for_all, negation
+from constructions.exact.rationals import (
+    NonRational,
+    format_rational,
+    number,
+    parse_rational,
+    scale_to_integers,
+)
+from constructions.exact.strict import is_strict, ratio
+from constructions.measures.space import Event, Point, Space, as_space, same_space
+
+
+class Distribution:
+    """Exact masses on the points of a space: ``p[x]`` for a point, ``p(A)`` for an event.
+
+    `masses` lists them in point order, or maps points to them. A mass is an integer, a Fraction,
+    a text such as "1/3", or an exact real; outside a claim, a float stands for the decimal that
+    it prints as. Raises InputError unless the masses are non-negative and sum to exactly 1.
+
+    >>> p = Distribution({"a": "1/2", "b": "1/3", "c": "1/6"})
+    >>> p["a"], p("bc")
+    (Fraction(1, 2), Fraction(1, 2))
+    """
+
+    __slots__ = ("_denominator", "_weights", "space")
+
+    space: Space
+    # Rational masses are coprime integers over `_denominator`. Otherwise `_denominator` is None
+    # and the weights are the masses themselves: exact reals, or the solver's symbols.
+    _weights: tuple[Any, ...]
+    _denominator: int | None
+
+    def __init__(
+        self,
+        masses: Iterable[object] | Mapping[Any, object],
+        space: Space | int | Iterable[Hashable] | None = None,
+    ) -> None:
+        self.space, values = _masses_in_order(masses, space)
+        for point, value in zip(self.space, values, strict=True):
+            if value < 0:
+                raise InputError(f"the mass of {point!r} is negative: {_text(value)}")
+        total = sum(values, Fraction(0))
+        if total != 1:
+            raise InputError(
+                f"the masses sum to {_text(total)}, not 1; Distribution.normalized rescales them"
+            )
+        self._store(values)
+
+    def _store(self, masses: tuple[Fraction, ...]) -> None:
+        if any(isinstance(mass, NonRational) for mass in masses):
+            self._weights, self._denominator = masses, None
+        else:
+            self._weights, self._denominator = scale_to_integers(masses)
+
+    @classmethod
+    def normalized(
+        cls,
+        weights: Iterable[object] | Mapping[Any, object],
+        space: Space | int | Iterable[Hashable] | None = None,
+    ) -> Distribution:
+        """The distribution proportional to non-negative weights, not all zero."""
+        space, values = _masses_in_order(weights, space)
+        total = sum(values, Fraction(0))
+        if any(value < 0 for value in values) or not total > 0:
+            raise InputError("weights must be non-negative, and not all zero")
+        return cls.unchecked([value / total for value in values], space)
+
+    @classmethod
+    def unchecked(cls, masses: Iterable[Fraction], space: Space) -> Distribution:
+        """For masses that form a distribution by construction: nothing is compared."""
+        self = object.__new__(cls)
+        self.space = space
+        self._store(tuple(masses))
+        return self
+
+    @classmethod
+    def from_integers(cls, weights: Iterable[int], space: Space) -> Distribution:
+        """The fast form of `normalized`, for non-negative Python integers. Nothing is checked."""
+        self = object.__new__(cls)
+        integers = tuple(weights)
+        common = math.gcd(*integers)
+        self.space = space
+        self._weights = integers if common == 1 else tuple(w // common for w in integers)
+        self._denominator = sum(self._weights)
+        return self
+
+    @property
+    def is_rational(self) -> bool:
+        """Whether `scaled` is available. If not, a kernel falls back on its generic definition."""
+        return self._denominator is not None
+
+    def scaled(self) -> tuple[tuple[int, ...], int]:
+        """The masses as integers over their least common denominator, and that denominator."""
+        if self._denominator is None:
+            raise InputError("this computation needs rational masses")
+        return self._weights, self._denominator
+
+    def _mass(self, weight: Any) -> Fraction:
+        return weight if self._denominator is None else ratio(weight, self._denominator)
+
+    @property
+    def masses(self) -> tuple[Fraction, ...]:
+        """The masses in point order."""
+        return tuple(map(self._mass, self._weights))
+
+    @property
+    def support(self) -> Event:
+        """The points of positive mass."""
+        return Event(self.space, sum(1 << i for i, w in enumerate(self._weights) if w > 0))
+
+    def items(self) -> Iterator[tuple[Point, Fraction]]:
+        """Each point with its mass."""
+        return zip(self.space, self.masses, strict=True)
+
+    def __getitem__(self, point: Point) -> Fraction:
+        return self._mass(self._weights[self.space.index(point)])
+
+    def __call__(self, event: Iterable[Point]) -> Fraction:
+        rest = self.space.mask(event)
+        if not rest:
+            return ratio(0, 1)
+        total = 0
+        for weight in self._weights:
+            if rest & 1:
+                total += weight
+            rest >>= 1
+        return self._mass(total)
+
+    def __iter__(self) -> Iterator[Fraction]:
+        return iter(self.masses)
+
+    def __len__(self) -> int:
+        return len(self._weights)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Distribution) or self.space != other.space:
+            return False
+        if self.is_rational and other.is_rational:
+            return self._weights == other._weights
+        return for_all(map(operator.eq, self.masses, other.masses))
+
+    def __ne__(self, other: object) -> bool:
+        return negation(self == other)
+
+    def __hash__(self) -> int:
+        return hash(self._weights)
+
+    def __str__(self) -> str:
+        return "(" + ", ".join(map(_text, self.masses)) + ")"
+
+    def __repr__(self) -> str:
+        return f"Distribution({[_text(mass) for mass in self.masses]}, {self.space})"
+
+    def _repr_html_(self) -> str:
+        return html_table(["point", *self.space], [["mass", *self.masses]])
+
+
+def _masses_in_order(
+    masses: Iterable[object] | Mapping[Any, object],
+    points: Space | int | Iterable[Hashable] | None,
+) -> tuple[Space, tuple[Fraction, ...]]:
+    if isinstance(masses, Distribution) and points is None:
+        points = masses.space
+    if isinstance(masses, Mapping):
+        space = as_space(masses.keys() if points is None else points)
+        space.mask(masses.keys())
+        listed = [masses.get(point, 0) for point in space]
+    elif isinstance(masses, Iterable) and not isinstance(masses, str):
+        listed = list(masses)
+        space = as_space(len(listed) if points is None else points)
+    else:
+        raise InputError(f"a distribution needs a list or a dict of masses, not {masses!r}")
+    if len(listed) != len(space):
+        raise InputError(f"there are {len(listed)} masses for {len(space)} points")
+    return space, tuple(map(_read_mass, space, listed))
+
+
+def _read_mass(point: Point, value: object) -> Fraction:
+    inexact = isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational)
+    if inexact and not is_strict():
+        return parse_rational(str(value))
+    return number(value, f"the mass of {point!r}")
+
+
+def _text(mass: Fraction) -> str:
+    return format_rational(mass) if isinstance(mass, Fraction) else str(mass)
+
+
+def dirac(point: Point, space: Space | int | Iterable[Hashable]) -> Distribution:
+    """All the mass on one point."""
+    space = as_space(space)
+    position = space.index(point)
+    return Distribution.from_integers((int(i == position) for i in range(len(space))), space)
+
+
+def uniform(space: Space | int | Iterable[Hashable]) -> Distribution:
+    """Equal mass on every point."""
+    space = as_space(space)
+    return Distribution.from_integers([1] * len(space), space)
+
+
+def mixture(
+    components: Iterable[Distribution], weights: Iterable[object] | None = None
+) -> Distribution:
+    """Σ w_i p_i, for weights that sum to 1; by default, the plain average.
+
+    >>> print(mixture([dirac(0, 2), uniform(2)], ["1/3", "2/3"]))
+    (2/3, 1/3)
+    """
+    parts = tuple(components)
+    if not parts:
+        raise InputError("a mixture needs at least one component")
+    space = same_space(*parts)
+    law = uniform(len(parts)) if weights is None else Distribution(list(weights), len(parts))
+    if law.is_rational and all(part.is_rational for part in parts):
+        scaled = [part.scaled() for part in parts]
+        common = math.lcm(*(denominator for _, denominator in scaled))
+        factors = [w * (common // d) for w, (_, d) in zip(law.scaled()[0], scaled, strict=True)]
+        columns = zip(*(integers for integers, _ in scaled), strict=True)
+        return Distribution.from_integers(
+            (sum(map(operator.mul, factors, column)) for column in columns), space
+        )
+    return Distribution.unchecked(
+        (sum(w * part[x] for w, part in zip(law, parts, strict=True)) for x in space),  # type: ignore[misc]
+        space,
+    )

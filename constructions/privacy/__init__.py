@@ -1,0 +1,1 @@
+"""Private mechanisms, exact audits, and the reduction to thresholds."""

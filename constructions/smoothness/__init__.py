@@ -1,0 +1,1 @@
+"""Tolerance functions, fragmentation, base measures, conflict graphs and couplings."""

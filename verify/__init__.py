@@ -1,0 +1,1 @@
+"""State claims and settle them."""

@@ -1,0 +1,1 @@
+"""What a claim is written with: the decorator, relations, premises and input domains."""

@@ -1,0 +1,1 @@
+"""The ``smoothcheck`` command, one file per subcommand."""

@@ -1,0 +1,1 @@
+"""Settling claims: enumeration, search, shrinking, proof and replay."""

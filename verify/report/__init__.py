@@ -1,0 +1,1 @@
+"""Presenting results: terminal, JSON, HTML, Markdown, LaTeX and plots."""
