@@ -1,0 +1,160 @@
+"""The VC and Littlestone dimensions of a finite class, each with its witness."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from constructions.display import html_table
+from constructions.errors import TooLargeError
+from constructions.learning.classes import HypothesisClass
+from constructions.measures.space import Event, Point
+
+MAX_SPLITS = 20_000_000
+
+
+def shatters(functions: HypothesisClass, points: Iterable[Point]) -> bool:
+    """Whether the class shows every 0/1 pattern on the points."""
+    mask = functions.space.mask(points)
+    return len({f & mask for f in functions.masks}) == 1 << mask.bit_count()
+
+
+def largest_shattered_set(functions: HypothesisClass) -> Event:
+    """A largest set of points on which the class shows every pattern.
+
+    Raises TooLargeError if the search needs more than 20 million splits of the class.
+
+    >>> from constructions.learning.classes import intervals
+    >>> largest_shattered_set(intervals(5))
+    {0, 1}
+    """
+    columns = functions.columns()
+    work = _Work("VC dimension")
+    best = 0
+
+    def extend(chosen: int, cells: list[int], candidates: list[int]) -> None:
+        # `cells` are the members by their pattern on `chosen`; a new point must split each one.
+        nonlocal best
+        size = chosen.bit_count()
+        if size > best.bit_count():
+            best = chosen
+        most = size + min(cell.bit_count() for cell in cells).bit_length() - 1
+        if most <= best.bit_count():
+            return
+        work.spend(len(cells) * len(candidates))
+        usable = [i for i in candidates if all(0 != c & columns[i] != c for c in cells)]
+        for done, i in enumerate(usable):
+            if min(most, size + len(usable) - done) <= best.bit_count():
+                return
+            halves = [half for c in cells for half in (c & columns[i], c & ~columns[i])]
+            extend(chosen | 1 << i, halves, usable[done + 1 :])
+
+    extend(0, [(1 << len(functions)) - 1], _distinct(columns))
+    return Event(functions.space, best)
+
+
+def vc_dimension(functions: HypothesisClass) -> int:
+    """The size of `largest_shattered_set`, which is its witness.
+
+    >>> from constructions.learning.classes import thresholds
+    >>> vc_dimension(thresholds(7)), littlestone_dimension(thresholds(7))
+    (1, 3)
+    """
+    return len(largest_shattered_set(functions))
+
+
+@dataclass(frozen=True)
+class ShatteredTree:
+    """A complete binary tree of points, with a function at each leaf that agrees with its path.
+
+    A node has a `point` and two `children`, for the labels 0 and 1. A leaf has a `function`.
+    """
+
+    point: Point = None
+    children: tuple[ShatteredTree, ...] = ()
+    function: Event | None = None
+
+    @property
+    def depth(self) -> int:
+        """The number of points on each path."""
+        return 1 + self.children[0].depth if self.children else 0
+
+    def paths(self) -> Iterator[tuple[tuple[tuple[Point, int], ...], Event]]:
+        """Each path's labelled points, with the function at its leaf."""
+        if self.function is not None:
+            yield (), self.function
+        for label, child in enumerate(self.children):
+            for path, function in child.paths():
+                yield ((self.point, label), *path), function
+
+    def _repr_html_(self) -> str:
+        header = [*(f"step {step}" for step in range(1, self.depth + 1)), "function"]
+        rows = ([*(f"{x} ↦ {y}" for x, y in path), f] for path, f in self.paths())
+        return html_table(header, rows, f"A shattered tree of depth {self.depth}")
+
+
+def deepest_shattered_tree(functions: HypothesisClass) -> ShatteredTree:
+    """A deepest tree of points in which some member agrees with each path.
+
+    Raises TooLargeError if the search needs more than 20 million splits of the class.
+
+    >>> from constructions.learning.classes import thresholds
+    >>> tree = deepest_shattered_tree(thresholds(3))
+    >>> tree.point, [child.point for child in tree.children]
+    (1, [2, 0])
+    """
+    columns = functions.columns()
+    positions = _distinct(columns)
+    work = _Work("Littlestone dimension")
+    known: dict[tuple[int, int], ShatteredTree | None] = {}
+
+    def tree(members: int, depth: int) -> ShatteredTree | None:
+        if depth == 0:
+            return ShatteredTree(function=functions[(members & -members).bit_length() - 1])
+        if (members, depth) not in known:
+            known[members, depth] = split(members, depth)
+        return known[members, depth]
+
+    def split(members: int, depth: int) -> ShatteredTree | None:
+        work.spend(len(positions))
+        for i in positions:
+            ones = members & columns[i]
+            small, large = sorted((members ^ ones, ones), key=int.bit_count)
+            if small.bit_count() < 1 << (depth - 1):
+                continue
+            if (first := tree(small, depth - 1)) and (second := tree(large, depth - 1)):
+                children = (second, first) if small == ones else (first, second)
+                return ShatteredTree(functions.space[i], children)
+        return None
+
+    deepest = ShatteredTree(function=functions[0])
+    while deeper := tree((1 << len(functions)) - 1, deepest.depth + 1):
+        deepest = deeper
+    return deepest
+
+
+def littlestone_dimension(functions: HypothesisClass) -> int:
+    """The depth of `deepest_shattered_tree`, which is its witness."""
+    return deepest_shattered_tree(functions).depth
+
+
+def _distinct(columns: tuple[int, ...]) -> list[int]:
+    """The first position of each column, as points that no member tells apart count once."""
+    first: dict[int, int] = {}
+    for position, column in enumerate(columns):
+        first.setdefault(column, position)
+    return list(first.values())
+
+
+class _Work:
+    def __init__(self, quantity: str) -> None:
+        self.quantity = quantity
+        self.left = MAX_SPLITS
+
+    def spend(self, splits: int) -> None:
+        self.left -= splits
+        if self.left < 0:
+            raise TooLargeError(
+                f"the {self.quantity} of this class needs more than {MAX_SPLITS:,} splits, the "
+                "limit; F.restrict(points) gives a lower bound, and log₂|F| is an upper one"
+            )
