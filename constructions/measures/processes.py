@@ -141,10 +141,10 @@ class AdaptiveProcess:
             size += len(levels) * sum(map(len, supports))
             check_tree_size(size, len(levels))
             if len(levels) == self.horizon:
-                return levels  # type: ignore[return-value]
+                return levels
             branches = zip(levels[-1], supports, strict=True)
             longer = [(*past, x) for (past, _), support in branches for x in support]
-            levels.append([(past, self.law_after(past)) for past in longer])  # type: ignore[misc]
+            levels.append([(past, self.law_after(past)) for past in longer])
 
     def rounds(self) -> Iterator[Round]:
         """Every history shorter than the horizon that can occur, shortest first."""
