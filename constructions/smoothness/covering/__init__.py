@@ -1,0 +1,1 @@
+"""Bin covering in integers: the solvers behind the fragmentation number."""

@@ -1,0 +1,89 @@
+"""The problem: as many disjoint sets of points as possible, each meeting some row's demand."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+# Weights on the points are integers, on a scale where a set that just meets a demand weighs this.
+UNIT = 1 << 16
+
+
+class OutOfWorkError(Exception):
+    """A search used up its budget. It never leaves this package."""
+
+
+class Budget:
+    """Counts work, not seconds, so that every machine gets the same answer."""
+
+    def __init__(self, work: float) -> None:
+        self.left = work
+
+    def spend(self, work: float) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise OutOfWorkError
+
+
+def positions(mask: int) -> Iterator[int]:
+    """The positions of the bits that are on."""
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
+
+
+@dataclass(frozen=True)
+class Covering:
+    """A set of points, as a mask, is a cover if its sum in some row meets that row's demand."""
+
+    rows: Sequence[Sequence[int]]
+    demands: Sequence[int]
+
+    @property
+    def size(self) -> int:
+        return len(self.rows[0])
+
+    def is_cover(self, mask: int) -> bool:
+        points = list(positions(mask))
+        return any(
+            sum(map(row.__getitem__, points)) >= demand
+            for row, demand in zip(self.rows, self.demands, strict=True)
+        )
+
+    @cached_property
+    def orders(self) -> list[list[int]]:
+        """For each row, the points of positive mass, heaviest first."""
+        return [
+            sorted(filter(row.__getitem__, range(len(row))), key=row.__getitem__, reverse=True)
+            for row in self.rows
+        ]
+
+    @cached_property
+    def shares(self) -> list[int]:
+        """The largest share of a demand that each point meets: a cover weighs at least UNIT."""
+        scaled = [
+            [-(-mass * UNIT // demand) for mass in row]
+            for row, demand in zip(self.rows, self.demands, strict=True)
+        ]
+        return [min(max(column), UNIT) for column in zip(*scaled, strict=True)]
+
+    @cached_property
+    def fewest_points(self) -> int:
+        """The size of the smallest cover, or one more than all the points if there is none."""
+        fewest = self.size + 1
+        for row, demand, order in zip(self.rows, self.demands, self.orders, strict=True):
+            for count, point in enumerate(order[: fewest - 1], 1):
+                demand -= row[point]
+                if demand <= 0:
+                    fewest = count
+                    break
+        return fewest
+
+    def restricted(self, points: Sequence[int]) -> "Covering":
+        """The problem on these points alone, numbered in the order given."""
+        return Covering([[row[point] for point in points] for row in self.rows], self.demands)
+
+
+def lifted(mask: int, points: Sequence[int]) -> int:
+    """A set of a restricted problem, in the numbering of the whole one."""
+    return sum(1 << points[i] for i in positions(mask))

@@ -1,0 +1,68 @@
+"""The exact optimum by dynamic programming over all subsets of at most 20 points."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from constructions.measures.event_tables import integer_dtype, subset_sums
+from constructions.smoothness.covering.problem import Covering, positions
+
+
+def most_covers(problem: Covering, at_most: int) -> list[int]:
+    """As many disjoint covers as there are, up to `at_most`.
+
+    Layer k marks the sets that hold k covers. A set S holds one more if, in some row, its lightest
+    subset in layer k leaves the demand over. That minimum is taken for all S at once.
+    """
+    tables = [
+        _tables(row, demand) for row, demand in zip(problem.rows, problem.demands, strict=True)
+    ]
+    layers = [np.ones(1 << problem.size, dtype=bool)]
+    while len(layers) <= at_most:
+        layer = np.zeros_like(layers[0])
+        for sums, allowed in tables:
+            lightest = np.where(layers[-1], sums, sums[-1])
+            layer |= _minimum_over_subsets(lightest, problem.size) <= allowed
+        if not layer[-1]:
+            break
+        layers.append(layer)
+    covers = []
+    free = (1 << problem.size) - 1
+    for layer in reversed(layers[:-1]):
+        inside = subset_sums([1 << point for point in positions(free)], np.int32)
+        inside = inside[layer[inside]]
+        for sums, allowed in tables:
+            rest = int(inside[np.argmin(sums[inside])])
+            if sums[rest] <= allowed[free]:
+                break
+        covers.append(free ^ rest)
+        free = rest
+    return covers
+
+
+def _tables(row: Any, demand: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Each set's sum, and the largest sum of a subset that leaves the demand over."""
+    sums = subset_sums(row, integer_dtype(max(sum(row), demand)))
+    if sums.dtype.itemsize <= 4:
+        return sums, sums - demand
+    # Ranks compare as the sums do, and are narrow however large the denominators.
+    order = np.zeros(1, dtype=np.int32)
+    for point in range(len(row)):
+        order = np.concatenate((order, order + (1 << point)))
+        order = order[np.argsort(sums[order], kind="stable")]
+    ordered = sums[order]
+    ranks, allowed = np.empty_like(order), np.empty_like(order)
+    ranks[order] = np.arange(len(order))
+    allowed[order] = np.searchsorted(ordered, ordered - demand, "right") - 1
+    return ranks, allowed
+
+
+def _minimum_over_subsets(values: NDArray[Any], size: int) -> NDArray[Any]:
+    # numpy is slow on short runs, so each half of the bits is handled while it is the high half.
+    for high in (size // 2, size - size // 2):
+        for bit in range(size - high, size):
+            halves = values.reshape(-1, 2, 1 << bit)
+            np.minimum(halves[:, 1], halves[:, 0], out=halves[:, 1])
+        values = values.reshape(1 << high, -1).T.ravel()
+    return values
