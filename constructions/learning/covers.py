@@ -109,7 +109,7 @@ def minimum_cover(
 ) -> Cover:
     """An ε-cover with the fewest members. Raises TooLargeError if the search is too long.
 
-    >>> from constructions import uniform
+    >>> from constructions.measures.distribution import uniform
     >>> from constructions.learning.classes import thresholds
     >>> print(minimum_cover(thresholds(5), uniform(5), "1/5"))
     {{1, 2, 3, 4}, {4}}
@@ -147,7 +147,7 @@ def maximum_packing(
 
     No (ε/2)-cover of the same kind is smaller. Raises TooLargeError if the search is too long.
 
-    >>> from constructions import uniform
+    >>> from constructions.measures.distribution import uniform
     >>> from constructions.learning.classes import thresholds
     >>> len(maximum_packing(thresholds(6), uniform(6), "1/6"))
     4

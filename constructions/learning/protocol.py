@@ -21,7 +21,8 @@ from constructions.errors import InputError
 from constructions.exact.rationals import approximate, number
 from constructions.learning.classes import HypothesisClass
 from constructions.measures.distribution import Distribution
-from constructions.measures.space import Event, Point
+from constructions.measures.family import DistributionClass
+from constructions.measures.space import Event, Point, same_space
 
 Example: TypeAlias = tuple[Point, int]
 History: TypeAlias = tuple[Example, ...]
@@ -138,6 +139,28 @@ def check_count(value: Any, name: str, least: int = 0) -> int:
     if not hasattr(value, "__index__") or value < least:
         raise InputError(f"{name} must be an integer, at least {least}, not {value!r}")
     return int(operator.index(value))
+
+
+def check_game(functions: object, family: object) -> None:
+    """Raises InputError unless these are a class and a family on one space."""
+    if not isinstance(functions, HypothesisClass):
+        raise InputError(f"the game needs a HypothesisClass, not {type(functions).__name__}")
+    if not isinstance(family, DistributionClass):
+        raise InputError(
+            f"the game needs a family, not {type(family).__name__}; Family([p]) holds p alone"
+        )
+    same_space(functions, family)
+
+
+def next_distribution(
+    adversary: Adversary, state: State, functions: HypothesisClass
+) -> Distribution:
+    """The adversary's move. Raises InputError unless it is a distribution on the class's space."""
+    law = adversary.distribution(state)
+    if not isinstance(law, Distribution):
+        raise InputError(f"an adversary must play a Distribution, not {type(law).__name__}")
+    same_space(functions, law)
+    return law
 
 
 def mistakes(function: Event, history: Iterable[Example]) -> int:

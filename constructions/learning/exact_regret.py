@@ -1,0 +1,247 @@
+"""A given learner's exact expected regret: against one adversary, and against the worst."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+from constructions.errors import InputError, TooLargeError
+from constructions.learning.best_means import best_member, expectation
+from constructions.learning.classes import HypothesisClass
+from constructions.learning.learners import Scoreboard
+from constructions.learning.protocol import (
+    Adversary,
+    LearnerLike,
+    State,
+    as_learner,
+    check_count,
+    check_game,
+    check_probability,
+    next_distribution,
+)
+from constructions.measures.distribution import Distribution
+from constructions.measures.family import DistributionClass
+from constructions.measures.space import Event, Point
+
+MAX_BRANCHES = 400_000
+
+# The rounds played, the learner's state, and the scores of the functions.
+_Position: TypeAlias = tuple[int, State, bytes]
+
+
+def expected_regret(
+    learner: LearnerLike, adversary: Adversary, functions: HypothesisClass, horizon: int
+) -> Fraction:
+    """E[the learner's mistakes − the fewest mistakes of a member], over `horizon` rounds.
+
+    Raises TooLargeError past 400,000 branches, counted after equal states are merged.
+
+    >>> from constructions.learning.adversaries import iid_adversary
+    >>> from constructions.learning.classes import thresholds
+    >>> from constructions.learning.learners import ERM
+    >>> F, p = thresholds(2), Distribution(["1/2", "1/2"])
+    >>> expected_regret(ERM(F), iid_adversary(p, F[1]), F, 3)
+    Fraction(7, 8)
+    """
+    player, board = as_learner(learner), Scoreboard(functions)
+    rounds = check_count(horizon, "the horizon")
+    budget = _Budget(rounds)
+    if not isinstance(adversary, Adversary):
+        raise InputError(f"{adversary!r} is not an Adversary; see adaptive_adversary")
+    reached = {(player.start(), adversary.start(), board.level): Fraction(1)}
+    regret = Fraction(0)
+    for played in range(rounds):
+        budget.spend(len(reached) * len(functions.space), played)
+        following: dict[tuple[State, State, bytes], Fraction] = defaultdict(Fraction)
+        for (ours, theirs, scores), chance in reached.items():
+            law = next_distribution(adversary, theirs, functions)
+            for x in law.support:
+                guess = check_probability(player.predict(ours, x), "the prediction")
+                one = check_probability(adversary.label(theirs, x), "a label")
+                for y, odds in ((0, 1 - one), (1, one)):
+                    if odds > 0:
+                        weight = chance * law[x] * odds
+                        after, rise = board.after(scores, x, y)
+                        regret += weight * (abs(y - guess) - rise)
+                        if played + 1 < rounds:
+                            states = player.update(ours, x, y), adversary.update(theirs, x, y)
+                            following[*states, after] += weight
+        reached = following
+    return regret
+
+
+class _WorstAdversary(Adversary):
+    """The best reply to one learner, by backward induction over the positions that it reaches."""
+
+    def __init__(
+        self,
+        learner: LearnerLike,
+        functions: HypothesisClass,
+        family: DistributionClass,
+        horizon: int,
+        target: Event | None,
+    ) -> None:
+        self.horizon = horizon
+        self.replies: dict[_Position, tuple[Distribution, dict[Point, int]]] = {}
+        self.moves: dict[_Position, dict[tuple[Point, int], tuple[_Position, Fraction]]] = {}
+        player, board = as_learner(learner), Scoreboard(functions)
+        labels = {
+            x: (0, 1) if target is None else (int(x in target),)
+            for x in family.space
+            if family.envelope([x]) > 0
+        }
+        budget = _Budget(horizon)
+        self.root: _Position = (0, player.start(), board.level)
+        layer = [self.root]
+        for played in range(horizon):
+            budget.spend(len(layer) * sum(map(len, labels.values())), played)
+            following: dict[_Position, _Position] = {}
+            for position in layer:
+                _, state, scores = position
+                self.moves[position] = moves = {}
+                for x, allowed in labels.items():
+                    guess = check_probability(player.predict(state, x), "the prediction")
+                    for y in allowed:
+                        after, rise = board.after(scores, x, y)
+                        reached: _Position = (horizon, None, b"")
+                        if played + 1 < horizon:
+                            reached = played + 1, player.update(state, x, y), after
+                        moves[x, y] = following.setdefault(reached, reached), abs(y - guess) - rise
+            layer = list(following)
+        self.value = self._solve(family, layer)
+
+    def _solve(self, family: DistributionClass, ends: list[_Position]) -> Fraction:
+        values = dict.fromkeys(ends, Fraction(0))
+        for position, moves in reversed(self.moves.items()):
+            worth: dict[Point, Fraction] = {}
+            labels: dict[Point, int] = {}
+            for (x, y), (reached, gain) in moves.items():
+                total = gain + values[reached]
+                if x not in worth or total > worth[x]:
+                    worth[x], labels[x] = total, y
+            listed = [worth.get(x, Fraction(0)) for x in family.space]
+            law = best_member(family, listed)
+            values[position] = expectation(law, listed)
+            self.replies[position] = law, labels
+        return values[self.root]
+
+    def start(self) -> _Position:
+        return self.root
+
+    def update(self, state: _Position, point: Point, label: int) -> _Position:
+        self._reply(state)
+        if (point, label) not in self.moves[state]:
+            raise InputError(f"the example {(point, label)} cannot occur in this game")
+        return self.moves[state][point, label][0]
+
+    def distribution(self, state: _Position) -> Distribution:
+        return self._reply(state)[0]
+
+    def label(self, state: _Position, point: Point) -> int:
+        return self._reply(state)[1].get(point, 0)
+
+    def _reply(self, state: _Position) -> tuple[Distribution, dict[Point, int]]:
+        if state[0] == self.horizon:
+            raise InputError(f"this strategy was solved for {self.horizon} rounds, and no more")
+        return self.replies[state]
+
+
+@dataclass(frozen=True)
+class WorstCase:
+    """A learner's largest expected regret, and an adversary that attains it."""
+
+    value: Fraction
+    adversary: Adversary
+
+
+def worst_case(
+    learner: LearnerLike,
+    functions: HypothesisClass,
+    family: DistributionClass,
+    horizon: int,
+    *,
+    target: Iterable[Point] | None = None,
+) -> WorstCase:
+    """The adaptive adversary within the family that gives this learner the most expected regret.
+
+    With a `target`, the labels are that function's. Raises TooLargeError past 400,000 branches.
+    """
+    check_game(functions, family)
+    truth = None if target is None else functions.space.event(target)
+    rounds = check_count(horizon, "the horizon")
+    adversary = _WorstAdversary(learner, functions, family, rounds, truth)
+    return WorstCase(adversary.value, adversary)
+
+
+def worst_case_regret(
+    learner: LearnerLike,
+    functions: HypothesisClass,
+    family: DistributionClass,
+    horizon: int,
+    *,
+    target: Iterable[Point] | None = None,
+) -> Fraction:
+    """The value of `worst_case`. Without a target it is never below the minimax regret.
+
+    >>> from constructions.learning.classes import thresholds
+    >>> from constructions.learning.learners import ERM
+    >>> from constructions.measures.named import diracs
+    >>> worst_case_regret(ERM(thresholds(3)), thresholds(3), diracs(3), 3)
+    Fraction(3, 1)
+    """
+    return worst_case(learner, functions, family, horizon, target=target).value
+
+
+def worst_erm_mistakes(
+    functions: HypothesisClass, family: DistributionClass, horizon: int, target: Iterable[Point]
+) -> Fraction:
+    """The most expected mistakes of any ERM, over all ways to break ties and all adaptive
+    adversaries within the family, when the labels are those of `target`, a member of the class.
+
+    Only the set of consistent functions matters, so this reaches long horizons.
+
+    >>> from constructions.learning.classes import thresholds
+    >>> from constructions.measures.named import diracs
+    >>> worst_erm_mistakes(thresholds(3), diracs(3), 10, [2])
+    Fraction(3, 1)
+    """
+    check_game(functions, family)
+    space, rounds = functions.space, check_count(horizon, "the horizon")
+    truth = space.event(target)
+    if truth not in functions:
+        raise InputError(f"the target {truth} is not in the class")
+    budget = _Budget(rounds)
+    # A version space is the set of its functions' differences from the target.
+    layers = [{frozenset(mask ^ truth.mask for mask in functions.masks)}]
+    for played in range(rounds):
+        budget.spend(sum(map(len, layers[-1])) * len(space), played)
+        layers.append({kept for alive in layers[-1] for kept in _survivors(alive, len(space))})
+    values = dict.fromkeys(layers.pop(), Fraction(0))
+    for layer in reversed(layers):
+        later, values = values, {}
+        for alive in layer:
+            rest = [later[kept] for kept in _survivors(alive, len(space))]
+            widest = (a for a in alive if not any(a != b and a & b == a for b in alive))
+            options = ([v + (wrong >> i & 1) for i, v in enumerate(rest)] for wrong in widest)
+            values[alive] = max(expectation(best_member(family, row), row) for row in options)
+    return next(iter(values.values()))
+
+
+def _survivors(alive: frozenset[int], points: int) -> list[frozenset[int]]:
+    return [frozenset(wrong for wrong in alive if not wrong >> i & 1) for i in range(points)]
+
+
+class _Budget:
+    def __init__(self, horizon: int) -> None:
+        self.horizon = horizon
+        self.spent = 0
+
+    def spend(self, branches: int, played: int) -> None:
+        self.spent += branches
+        # Every later round has a branch, and the fractions get longer as the rounds go by.
+        if (self.spent + self.horizon - played) * (1 + self.horizon // 200) > MAX_BRANCHES:
+            raise TooLargeError(
+                f"the exact regret over {self.horizon:,} rounds needs more than {MAX_BRANCHES:,} "
+                "branches, the limit. Use a shorter horizon, or estimate it with simulate"
+            )
