@@ -76,30 +76,46 @@ def _knapsack(
         return None
     if sum(prices[i] for i in useful) <= capacity:
         return total, sum(1 << i for i in useful)
-    useful.sort(key=lambda i: Fraction(prices[i], values[i]))
-    if _fractional_bound([(prices[i], values[i]) for i in useful], capacity) < needed:
+    settled = _settle(useful, values, prices, capacity, needed)
+    if settled is None:
         return None
-    halves = useful[::2], useful[1::2]
-    first, second = (_front(half, values, prices, capacity) for half in halves)
-    value, k, partner = max(
+    taken, undecided = settled
+    room = capacity - sum(prices[i] for i in taken)
+    halves = undecided[::2], undecided[1::2]
+    first, second = (_front(half, values, prices, room) for half in halves)
+    _, k, partner = max(
         (first.values[k] + second.values[partner], k, partner)
         for k, cost in enumerate(first.costs)
-        if (partner := bisect_right(second.costs, capacity - cost) - 1) >= 0
+        if (partner := bisect_right(second.costs, room - cost) - 1) >= 0
     )
-    if value < needed:
+    for half, bits in zip(halves, (first.mask(k), second.mask(partner)), strict=True):
+        taken += [i for bit, i in enumerate(half) if bits >> bit & 1]
+    total = sum(values[i] for i in taken)
+    return (total, sum(1 << i for i in taken)) if total >= needed else None
+
+
+def _settle(
+    points: list[int], values: Sequence[int], prices: Sequence[int], capacity: int, needed: int
+) -> tuple[list[int], list[int]] | None:
+    """The points that a best event must take, and those left open; None if none has `needed`.
+
+    Not all the points fit. Charging for capacity at the rate of the first one that a greedy fill
+    leaves out gives an upper bound. Going against the sign of a point's net gain lowers that
+    bound by the gain, which a best event can afford only for a few points.
+    """
+    greedy, room, left_out = 0, capacity, []
+    for i in sorted(points, key=lambda i: Fraction(prices[i], values[i])):
+        if prices[i] <= room:
+            greedy, room = greedy + values[i], room - prices[i]
+        else:
+            left_out.append(i)
+    value, price = values[left_out[0]], prices[left_out[0]]
+    gains = {i: values[i] * price - value * prices[i] for i in points}
+    bound = value * capacity + sum(gain for gain in gains.values() if gain > 0)
+    slack = bound - max(needed, greedy) * price
+    if slack < 0:
         return None
-    chosen = zip(halves, (first.mask(k), second.mask(partner)), strict=True)
-    return value, sum((bits >> b & 1) << i for half, bits in chosen for b, i in enumerate(half))
-
-
-def _fractional_bound(items: list[tuple[int, int]], capacity: int) -> int:
-    """The most value if items could be split. They are (price, value), the best bargain first."""
-    total = 0
-    for price, value in items:
-        if price > capacity:
-            return total + value * capacity // price
-        capacity, total = capacity - price, total + value
-    return total
+    return [i for i in points if gains[i] > slack], [i for i in points if abs(gains[i]) <= slack]
 
 
 def _front(points: list[int], values: Sequence[int], prices: Sequence[int], capacity: int) -> Front:

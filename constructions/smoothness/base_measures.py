@@ -77,9 +77,10 @@ def mix_scales(
     measure = mixture([s.distribution for s in levels], [s.weight for s in levels])
     below_all_events = min(levels[-1].delta, *(mass for mass in measure if mass > 0)) / 2
     steps = [(below_all_events, Fraction(0))]
-    for z, value in [*((s.delta, 2 * s.epsilon) for s in reversed(levels)), (1, 2)]:
-        if steps[-1][0] < 1:
-            steps.append((min(z, Fraction(1)), number(value)))
+    steps += [(s.delta, 2 * s.epsilon) for s in reversed(levels) if s.delta < 1]
+    # With a small C, some δ_i may pass 1. The last such level then holds up to z = 1.
+    top = min((2 * s.epsilon for s in levels if s.delta >= 1), default=Fraction(2))
+    steps.append((Fraction(1), top))
     return MixtureBaseMeasure(measure, staircase(steps, left_continuous=True), levels)
 
 

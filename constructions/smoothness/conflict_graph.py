@@ -139,7 +139,8 @@ def separated_sets(
     heavy = graph.copy()
     heavy.remove_nodes_from(light)
     selections = [light, greedy_independent_set(heavy, pick), greedy_independent_set(graph)]
-    return SeparatedSets(scale, level, graph, tuple(sorted(max(selections, key=len))))
+    best = max(selections, key=len)
+    return SeparatedSets(scale, level, graph, tuple(sorted(best)))
 
 
 def _disjoint_events(

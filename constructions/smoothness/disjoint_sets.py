@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 
 from constructions.display import html_table
 from constructions.errors import InputError
@@ -91,7 +92,7 @@ def _next_cut(
 
 
 def _check_chain(family: DistributionClass, nested: list[Event], scale: Fraction) -> None:
-    for j, (outer, inner) in enumerate(zip(nested, nested[1:], strict=False), 1):
+    for j, (outer, inner) in enumerate(pairwise(nested), 1):
         if not inner <= outer:
             raise InputError(f"the chain must decrease, but B{j + 1} = {inner} is not in {outer}")
         if outer and for_all(mu(outer) < 2 * scale for mu in candidate_members(family, outer)):
