@@ -1,0 +1,1 @@
+"""Reading families, base measures and hypothesis classes from files and from Python values."""
