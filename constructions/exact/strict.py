@@ -16,6 +16,7 @@ from constructions.errors import FloatError
 from constructions.exact.rationals import exact_spelling
 
 _STRICT = ContextVar("strict arithmetic", default=False)
+_OBSERVER: ContextVar[Callable[[Any, Any], None] | None] = ContextVar("observer", default=None)
 
 CONVERSION_ADVICE = (
     "use log, exp, sqrt and power from constructions in place of those of math or numpy"
@@ -23,12 +24,16 @@ CONVERSION_ADVICE = (
 
 
 @contextmanager
-def strict_arithmetic() -> Iterator[None]:
-    """While this is active, every distribution gives strict masses."""
-    token = _STRICT.set(True)
+def strict_arithmetic(observer: Callable[[Any, Any], None] | None = None) -> Iterator[None]:
+    """While this is active, every distribution gives strict masses.
+
+    `observer` is shown both sides of each comparison of a strict number.
+    """
+    token, observer_token = _STRICT.set(True), _OBSERVER.set(observer)
     try:
         yield
     finally:
+        _OBSERVER.reset(observer_token)
         _STRICT.reset(token)
 
 
@@ -89,6 +94,8 @@ def _guarded(operation: Callable[[Any, Any], Any], reflected: bool) -> Callable[
         result = operation(left, right, *modulus)
         if isinstance(result, float | complex):
             raise FloatError(_leak_message(operation, left, right))
+        if isinstance(result, bool) and (observer := _OBSERVER.get()):
+            observer(left, right)
         return strict(result)
 
     return method
