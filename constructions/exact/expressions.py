@@ -1,0 +1,118 @@
+"""The formula behind an exact real, and balls that certainly contain its value."""
+
+import operator
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, TypeAlias
+
+from constructions.exact.rationals import NonRational
+
+Ball: TypeAlias = Any  # a flint.arb: a midpoint and a radius
+
+# A program lists the distinct subformulas of a formula, each after its operands.
+#   ("rational", n, d)                     n/d in lowest terms
+#   ("logs", ((w, n, d), ...), scale)      Σ w·log(n/d) / scale, all integers
+#   (operation, i) or (operation, i, j)    an operation on the steps at those positions
+# A divisor is never zero. The argument of "log" or "^" is positive, except under a small
+# natural exponent.
+Step: TypeAlias = tuple[Any, ...]
+Program: TypeAlias = Sequence[Step]
+
+LEAVES = ("rational", "logs")
+
+
+@cache
+def flint() -> Any:
+    """The python-flint module, imported when the first irrational number is built."""
+    import flint
+
+    return flint
+
+
+def _rational_ball(numerator: int, denominator: int) -> Ball:
+    ball = flint().arb(numerator)
+    return ball if denominator == 1 else ball / denominator
+
+
+def _logs_ball(terms: Sequence[tuple[int, int, int]], scale: int) -> Ball:
+    arb = flint().arb
+    return sum([(arb(n) / d).log() * weight for weight, n, d in terms]) / scale
+
+
+BALL_OPERATIONS: dict[str, Callable[..., Ball]] = {
+    "rational": _rational_ball,
+    "logs": _logs_ball,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": operator.pow,
+    "neg": operator.neg,
+    "log": operator.methodcaller("log"),
+    "exp": operator.methodcaller("exp"),
+}
+
+
+class Expression(NonRational):
+    """An operation on operands, with a low-precision ball that settles most comparisons."""
+
+    __slots__ = ("_ball", "_operands", "_operation")
+
+    _ball: Ball
+    _operands: tuple[Any, ...]
+    _operation: str
+
+
+def compile_program(root: Expression) -> list[Step]:
+    """The steps of `root`, which comes last. Subformulas of equal structure share one step."""
+    steps: dict[Step, int] = {}
+    positions: dict[int, int] = {}
+    # A sum of many terms is a deep tree, so nothing here or downstream recurses.
+    pending = [root]
+    while pending:
+        node = pending[-1]
+        if node._operation in LEAVES:
+            step = (node._operation, *node._operands)
+        else:
+            missing = [operand for operand in node._operands if id(operand) not in positions]
+            if missing:
+                pending += reversed(missing)
+                continue
+            step = (node._operation, *[positions[id(operand)] for operand in node._operands])
+        positions[id(pending.pop())] = steps.setdefault(step, len(steps))
+    return list(steps)
+
+
+def enclose(program: Program, precision: int) -> list[Ball]:
+    """A ball around the value of every step, computed with `precision` bits."""
+    balls: list[Ball] = []
+    with flint().ctx.workprec(precision):
+        for operation, *operands in program:
+            if operation not in LEAVES:
+                operands = [balls[position] for position in operands]
+            balls.append(BALL_OPERATIONS[operation](*operands))
+    return balls
+
+
+def ball_sign(ball: Ball) -> int | None:
+    """The sign that all the points of the ball share, or None."""
+    if ball > 0:
+        return 1
+    if ball < 0:
+        return -1
+    return 0 if ball.is_zero() else None
+
+
+def precisions(program: Program) -> list[int]:
+    """The rising precisions worth trying: more for long inputs, fewer for long programs."""
+    integers: list[int] = []
+    for operation, *operands in program:
+        if operation == "rational":
+            integers += operands
+        elif operation == "logs":
+            integers += [part for term in operands[0] for part in term]
+    # Two sides that agree to fourth order in an input's last digit still get separated.
+    wanted = 4096 + 6 * max(integer.bit_length() for integer in integers)
+    affordable = max(4096, min(1 << 19, (1 << 24) // (len(program) + len(integers) // 3)))
+    last = min(wanted, affordable)
+    return [*(bits for bits in (192, 1024, 1 << 13, 1 << 15, 1 << 17) if bits < last), last]
