@@ -1,1 +1,6 @@
-"""State claims and settle them."""
+"""State claims about finite probability spaces, and settle them in exact arithmetic."""
+
+import lazy_loader
+
+# The public names are listed in __init__.pyi, and imported on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""Input domains: the values that a claim ranges over."""

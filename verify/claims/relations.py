@@ -1,0 +1,223 @@
+"""Relations between exact values. They keep both sides, so that a failure can be shown."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import operator
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from constructions.errors import InputError
+from constructions.exact.logic import Comparison, Formula, truth
+from constructions.exact.rationals import NonRational, approximate, rational
+from verify.claims.values import show
+
+_OPERATORS: dict[str, Callable[[Any, Any], object]] = {
+    "≤": operator.le,
+    "<": operator.lt,
+    "≥": operator.ge,
+    ">": operator.gt,
+    "=": operator.eq,
+}
+_NUMBERS = (Fraction, int, NonRational)
+
+
+class Statement(Comparison):
+    """One thing that a claim asserts. ``bool()`` of it is its exact truth."""
+
+    __slots__ = ("name",)
+
+    name: str | None
+
+    def __bool__(self) -> bool:
+        return bool(self.condition())
+
+    def sides(self) -> tuple[float, float] | None:
+        """Roughly, the side that should be smaller and the other. It only steers the search."""
+        return None
+
+    def is_trivial(self) -> bool:
+        """Whether its holding says nothing."""
+        return False
+
+
+class Assertion(Statement):
+    """A bare condition."""
+
+    __slots__ = ("about_construction", "value")
+
+    def __init__(self, name: str | None, value: object, about_construction: bool = False) -> None:
+        self.name = name
+        self.value = truth(value)
+        self.about_construction = about_construction
+
+    def condition(self) -> bool | Formula:
+        return self.value
+
+
+class Relation(Statement):
+    """``left symbol right``."""
+
+    __slots__ = ("left", "right", "symbol", "trivial")
+
+    def __init__(
+        self, left: Any, symbol: str, right: Any, name: str | None = None, trivial: Any = None
+    ) -> None:
+        if name is not None and not isinstance(name, str):
+            raise InputError("a relation takes two sides and a name; use chain for more sides")
+        self.left = exact_side(left, "the left side")
+        self.right = exact_side(right, "the right side")
+        self.symbol = symbol
+        self.name = name
+        self.trivial = None if trivial is None else exact_side(trivial, "the trivial bound")
+
+    def condition(self) -> bool | Formula:
+        return truth(_OPERATORS[self.symbol](self.left, self.right))
+
+    @property
+    def is_numeric(self) -> bool:
+        return isinstance(self.left, _NUMBERS) and isinstance(self.right, _NUMBERS)
+
+    @property
+    def is_upper_bound(self) -> bool:
+        return self.symbol in "≤<"
+
+    def sides(self) -> tuple[float, float] | None:
+        if not self.is_numeric:
+            return None
+        left, right = approximate(self.left), approximate(self.right)
+        if self.symbol == "=":
+            return min(left, right), max(left, right)
+        return (left, right) if self.is_upper_bound else (right, left)
+
+    def is_trivial(self) -> bool:
+        if is_infinite(self.left) or is_infinite(self.right):
+            return True
+        if self.trivial is None:
+            return False
+        return bool(
+            self.right >= self.trivial if self.is_upper_bound else self.right <= self.trivial
+        )
+
+    def tightened(self, factor: Fraction) -> Relation:
+        """The same relation with its smaller side multiplied by `factor`."""
+        if not self.is_numeric:
+            return self
+        if self.symbol in "≥>":
+            return Relation(self.left, self.symbol, factor * self.right, self.name, self.trivial)
+        return Relation(factor * self.left, self.symbol, self.right, self.name, self.trivial)
+
+    def __repr__(self) -> str:
+        return f"{show(self.left)} {self.symbol} {show(self.right)}"
+
+
+def is_infinite(value: object) -> bool:
+    return getattr(value, "is_infinite", False) is True
+
+
+def exact_side(value: Any, name: str) -> Any:
+    """`value`, unless it is or holds a float, or is some other library's inexact number."""
+    if type(value) is Fraction and type(value.numerator) is int:
+        return value
+    if isinstance(value, int | NonRational):
+        return value
+    if isinstance(value, numbers.Real):
+        return rational(value, name)
+    if type(value) in (tuple, list):
+        return type(value)(exact_side(item, f"an entry of {name}") for item in value)
+    foreign = type(value).__module__.partition(".")[0] in ("sympy", "mpmath", "numpy", "flint")
+    if value is None or foreign or isinstance(value, complex | Decimal | Statement | Iterator):
+        raise InputError(
+            f"{name} is of type {type(value).__name__}, which cannot be compared exactly; use "
+            "int, Fraction, and log, exp, sqrt and power from constructions"
+        )
+    return value
+
+
+def le(left: Any, right: Any, name: str | None = None, *, trivial: Any = None) -> Relation:
+    """left ≤ right. It counts as trivial where right ≥ `trivial`, such as 1 for a probability.
+
+    >>> bool(le(Fraction(1, 3), 1)), le(Fraction(1, 3), 1)
+    (True, 1/3 ≤ 1)
+    """
+    return Relation(left, "≤", right, name, trivial)
+
+
+def lt(left: Any, right: Any, name: str | None = None, *, trivial: Any = None) -> Relation:
+    """left < right. It counts as trivial where right ≥ `trivial`."""
+    return Relation(left, "<", right, name, trivial)
+
+
+def ge(left: Any, right: Any, name: str | None = None, *, trivial: Any = None) -> Relation:
+    """left ≥ right. It counts as trivial where right ≤ `trivial`, such as 0 for a probability."""
+    return Relation(left, "≥", right, name, trivial)
+
+
+def gt(left: Any, right: Any, name: str | None = None, *, trivial: Any = None) -> Relation:
+    """left > right. It counts as trivial where right ≤ `trivial`."""
+    return Relation(left, ">", right, name, trivial)
+
+
+def eq(left: Any, right: Any, name: str | None = None) -> Relation:
+    """left = right, for numbers, events, distributions or any other exact values."""
+    return Relation(left, "=", right, name)
+
+
+def step(name: str, condition: object) -> Statement:
+    """A condition or a relation under a name, so that it is judged and reported by itself."""
+    if isinstance(condition, Statement):
+        condition.name = name
+        return condition
+    return Assertion(name, condition)
+
+
+class Chain:
+    """A chain of relations, each link a step of its own. See `chain`."""
+
+    def __init__(self, last: Any, links: tuple[Relation, ...] = ()) -> None:
+        self._last = last
+        self._links = links
+
+    def _link(self, symbol: str, value: Any, name: str | None, trivial: Any) -> Chain:
+        name = name or f"link {len(self._links) + 1}"
+        return Chain(value, (*self._links, Relation(self._last, symbol, value, name, trivial)))
+
+    def le(self, value: Any, name: str | None = None, *, trivial: Any = None) -> Chain:
+        return self._link("≤", value, name, trivial)
+
+    def lt(self, value: Any, name: str | None = None, *, trivial: Any = None) -> Chain:
+        return self._link("<", value, name, trivial)
+
+    def ge(self, value: Any, name: str | None = None, *, trivial: Any = None) -> Chain:
+        return self._link("≥", value, name, trivial)
+
+    def gt(self, value: Any, name: str | None = None, *, trivial: Any = None) -> Chain:
+        return self._link(">", value, name, trivial)
+
+    def eq(self, value: Any, name: str | None = None) -> Chain:
+        return self._link("=", value, name, None)
+
+    def __iter__(self) -> Iterator[Relation]:
+        return iter(self._links)
+
+    def __bool__(self) -> bool:
+        return all(self._links)
+
+
+def chain(first: Any) -> Chain:
+    """The start of a chain such as a ≤ b < c.
+
+    >>> list(chain(1).le(2, "first").lt(3, "second"))
+    [1 ≤ 2, 2 < 3]
+    """
+    return Chain(first)
+
+
+def tightness(sides: tuple[float, float] | None) -> float | None:
+    """The smaller side over the larger, where both are positive and finite."""
+    if sides is None or not (0 < sides[0] < math.inf and 0 < sides[1] < math.inf):
+        return None
+    return sides[0] / sides[1]

@@ -1,0 +1,133 @@
+"""Finding claims: in a user's Python file, in a module, and by id."""
+
+import dataclasses
+import hashlib
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import redirect_stdout
+from difflib import get_close_matches
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from constructions.errors import InputError
+from verify.claims.claim import Claim
+from verify.claims.paper import Finding, Paper, Result, results_by_id
+from verify.engine.errors import error_report
+
+_loaded: dict[str, ModuleType] = {}
+
+
+def load_file(file: Path | str, reload: bool = True) -> ModuleType:
+    """Run a Python file. Whatever it prints goes to standard error."""
+    path = Path(file).resolve()
+    if not reload and str(path) in _loaded:
+        return _loaded[str(path)]
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {file}: {error.strerror}") from None
+    module = ModuleType(f"_claims_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    # Last on the path, so that a file called random.py beside it cannot shadow the real one.
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    try:
+        with redirect_stdout(sys.stderr):
+            exec(compile(source, path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        report = error_report(error, None)
+        line = f"\n    {report.line}" if report.line else ""
+        raise InputError(f"{report.location or file}: {report.message}{line}") from None
+    _loaded[str(path)] = module
+    return module
+
+
+def loaded_files() -> list[str]:
+    return list(_loaded)
+
+
+def _claims_among(values: Iterable[object]) -> Iterator[Claim]:
+    for value in values:
+        if isinstance(value, Claim):
+            yield value
+        elif isinstance(value, Paper | Result):
+            yield from value.claims
+        elif type(value) in (list, tuple):
+            yield from (item for item in value if isinstance(item, Claim))  # type: ignore[attr-defined]
+
+
+def claims_in(module: ModuleType) -> list[Claim]:
+    """The claims that a module names, in order, once each."""
+    return list(dict.fromkeys(_claims_among(list(vars(module).values()))))
+
+
+def claim_address(claim: Claim) -> tuple[str, int] | None:
+    """Where another process can find the same claim, if it stands in a module."""
+    module = sys.modules.get(claim.module or "")
+    if module is None or module.__name__ == "__main__":
+        return None
+    importable = module.__name__.startswith("verify.") or module in _loaded.values()
+    claims = claims_in(module) if importable else []
+    return (module.__name__, claims.index(claim)) if claim in claims else None
+
+
+def claim_at(module: str, position: int) -> Claim:
+    return claims_in(import_module(module))[position]
+
+
+def load_paper(file: Path | str) -> Paper:
+    """The file's `Paper`; or else its results and claims, made into one."""
+    module = load_file(file)
+    values = list(vars(module).values())
+    papers = list({id(value): value for value in values if isinstance(value, Paper)}.values())
+    if len(papers) > 1:
+        raise InputError(f"{file} defines {len(papers)} papers; keep one in each file")
+    if papers:
+        paper = papers[0]
+    else:
+        title = (module.__doc__ or "").strip().partition("\n")[0] or Path(file).name
+        paper = Paper(title, [value for value in values if isinstance(value, Result)])
+    # A claim that was left out of every result must not go unchecked in silence.
+    loose = [member for member in claims_in(module) if member not in paper.claims]
+    results = _with_findings([*paper.results, *_homes_for(loose, paper)], values)
+    if not any(result.claims for result in results):
+        raise InputError(f"{file} has no claims; a claim is a function decorated with @claim(...)")
+    return Paper(
+        paper.title,
+        results,
+        reference=paper.reference,
+        authors=paper.authors,
+        written_by=paper.written_by,
+    )
+
+
+def _homes_for(loose: list[Claim], paper: Paper) -> list[Result]:
+    taken = {result.id for result in paper.results}
+    return [
+        Result(f"{result.id} (other claims)", "", result.claims) if result.id in taken else result
+        for result in results_by_id(loose)
+    ]
+
+
+def _with_findings(results: list[Result], values: list[object]) -> list[Result]:
+    """The results, with each finding that stands alone in the file attached to the first."""
+    attached = [finding for result in results for finding in result.findings]
+    loose = [value for value in values if isinstance(value, Finding) and value not in attached]
+    if not results or not loose:
+        return results
+    first = dataclasses.replace(results[0], findings=(*results[0].findings, *loose))
+    return [first, *results[1:]]
+
+
+def select(paper: Paper, names: Sequence[str]) -> list[Claim]:
+    """The claims with these ids. A result's id stands for all its claims."""
+    known = {result.id: tuple(result.claims) for result in paper.results}
+    known |= {member.id: (member,) for member in paper.claims if member.id not in known}
+    for name in names:
+        if name not in known:
+            near = get_close_matches(name.lower(), known, n=4, cutoff=0.5)
+            hint = f"did you mean {', '.join(near)}?" if near else "`smoothcheck list` shows them"
+            raise InputError(f"there is no claim or result {name!r}; {hint}")
+    return list(dict.fromkeys(member for name in names for member in known[name]))

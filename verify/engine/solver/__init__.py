@@ -1,0 +1,1 @@
+"""Proofs: running the definition of a claim on symbols."""

@@ -1,0 +1,138 @@
+"""The pieces of work that settle a claim. Each returns plain data, so it can run elsewhere."""
+
+import dataclasses
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from constructions.errors import InputError
+from verify.claims.claim import Claim
+from verify.engine.constants import beat_constant
+from verify.engine.enumeration import MAX_ENUMERATED, enumerate_scopes
+from verify.engine.errors import error_report
+from verify.engine.evaluation import Evaluation, Evaluator
+from verify.engine.float_scan import written_float
+from verify.engine.instances import Inputs
+from verify.engine.options import Focus, Options
+from verify.engine.outcome import ErrorReport, Witness
+from verify.engine.replay import evaluate_stored, explained
+from verify.engine.search import sample, search
+from verify.engine.shrink import Shrinker
+from verify.engine.tally import Recorder, Tally
+
+if TYPE_CHECKING:
+    from verify.engine.solver.prove import ProofAttempt
+
+SHARD_SIZE = 500
+STRICT_INSTANCES = 100
+_MAX_SHRINK_BUDGET = 4000
+
+
+@dataclass(frozen=True)
+class Task:
+    claim: Claim
+    options: Options
+    focus: Focus = dataclasses.field(default_factory=Focus)
+
+    def evaluator(self) -> Evaluator:
+        return Evaluator(Inputs(self.claim, self.options), self.focus)
+
+    def seed(self, part: object) -> str:
+        return f"{self.options.seed}/{self.claim.id}/{part}"
+
+    def focused(self, **changes: object) -> "Task":
+        return dataclasses.replace(self, focus=dataclasses.replace(self.focus, **changes))  # type: ignore[arg-type]
+
+
+def _tallied(task: Task, budget: int, explore: Callable[[Recorder], None]) -> Tally:
+    try:
+        recorder = Recorder(task.evaluator(), budget)
+        explore(recorder)
+        return recorder.finish()
+    except (Exception, SystemExit) as error:
+        # The evaluator catches what the body raises, so this came from a domain.
+        return Tally(error=error_report(error, None, task.claim.body))
+
+
+def scan_source(task: Task) -> ErrorReport | None:
+    assert task.claim.body is not None
+    return written_float(task.claim.body)
+
+
+def enumerate_small(task: Task, budget: int) -> Tally:
+    return _tallied(task, min(budget, MAX_ENUMERATED), enumerate_scopes)
+
+
+def search_shard(task: Task, shard: int, budget: int) -> Tally:
+    def explore(recorder: Recorder) -> None:
+        source = recorder.evaluator.inputs.source(task.seed(shard), task.focus.interior)
+        search(recorder, source, first_episode=shard)
+
+    return _tallied(task, budget, explore)
+
+
+def audit_floats(task: Task, budget: int) -> Tally:
+    """The first instances again, and some random ones, on strict numbers."""
+    budget = min(budget, STRICT_INSTANCES)
+    tally = _tallied(task, budget, lambda recorder: enumerate_scopes(recorder, strict=True))
+
+    def explore(recorder: Recorder) -> None:
+        sample(recorder, recorder.evaluator.inputs.source(task.seed(0)), strict=True)
+
+    if not tally.is_settled:
+        tally.absorb(_tallied(task, max(budget // 3, budget - tally.instances), explore))
+    return tally
+
+
+def attempt_proof(task: Task) -> "ProofAttempt":
+    from verify.engine.solver.prove import prove
+
+    return prove(task)
+
+
+def confirm(task: Task, witness: Witness) -> Witness | ErrorReport:
+    """The witness with its worked example, if it fails when read back on strict numbers."""
+    try:
+        evaluator, evaluation = evaluate_stored(task.evaluator(), witness)
+    except InputError as error:
+        return ErrorReport(f"a failing instance could not be read back from its JSON form: {error}")
+    if evaluation.status == "failed":
+        return explained(evaluator, evaluation)
+    return _unconfirmed(task, evaluation)
+
+
+def _unconfirmed(task: Task, evaluation: Evaluation) -> ErrorReport:
+    problem = evaluation.problem if evaluation.status == "error" else None
+    problem = problem or InputError(
+        "an instance failed once, but not when evaluated again; "
+        "a claim must depend on its inputs and picks alone"
+    )
+    return error_report(problem, evaluation.instance, task.claim.body)
+
+
+def shrink(task: Task, witness: Witness) -> Witness | ErrorReport:
+    """A small confirmed witness, from a confirmed one."""
+    evaluator, evaluation = evaluate_stored(task.evaluator(), witness)
+    budget = min(task.options.budget(task.claim), _MAX_SHRINK_BUDGET)
+    shrinker = Shrinker(evaluator, evaluation, budget, task.seed("shrink"))
+    minimality = shrinker.shrink()
+    smallest = confirm(task, explained(evaluator, shrinker.best))
+    if isinstance(smallest, ErrorReport):
+        return smallest
+    return dataclasses.replace(smallest, minimality=minimality)
+
+
+def constructed_witness(
+    task: Task, position: int, constant: Fraction
+) -> tuple[Witness, str] | ErrorReport:
+    """A witness for this constant from one of the claim's families, and why it has one for all."""
+    try:
+        family = task.claim.unbounded[position]
+        evaluator, evaluation, argument = beat_constant(task.evaluator(), family, constant)
+    except Exception as error:
+        return error_report(error, None, task.claim.body)
+    witness = confirm(task, explained(evaluator, evaluation))
+    if isinstance(witness, ErrorReport):
+        return witness
+    return dataclasses.replace(witness, constructed=True), argument

@@ -1,0 +1,1 @@
+"""Domains and helpers that only this paper needs."""
