@@ -30,6 +30,7 @@ __all__ = [
     "floor",
     "is_infinite",
     "log",
+    "log_of_base",
     "log_sum",
     "power",
     "sqrt",
@@ -80,10 +81,16 @@ def log(x: RealLike, base: RealLike | None = None) -> ExactReal:
     return node if node.is_infinite else apply("log", node)
 
 
+def log_of_base(base: RealLike) -> ExactReal:
+    """log(base). Raises InputError unless it is a base: finite, positive and not 1."""
+    node = _read(base, "the base of log")
+    if node.is_infinite or sign(node) <= 0 or node == 1:
+        raise InputError(f"the base of log must be finite, positive and not 1, but is {node}")
+    return log(node)
+
+
 def _log_to_base(x: Real, base: Real) -> ExactReal:
-    if base.is_infinite or sign(base) <= 0 or base == 1:
-        raise InputError(f"the base of log must be finite, positive and not 1, but is {base}")
-    quotient = log(x) / log(base)
+    quotient = log(x) / log_of_base(base)
     if isinstance(quotient, Real) and _fraction(x) and _fraction(base):
         whole = quotient._ball.unique_fmpz() if quotient._ball.is_finite() else None
         if whole is not None and power(base, int(whole)) == x:

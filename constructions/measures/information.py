@@ -1,0 +1,103 @@
+"""Entropy and mutual information, in nats unless a `base` is given, with 0·log 0 = 0."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from constructions.exact.logic import for_all
+from constructions.exact.reals import ExactReal, RealLike, log, log_of_base, log_sum
+from constructions.exact.strict import ratio
+from constructions.measures.distribution import Distribution
+from constructions.measures.operations import (
+    Coordinates,
+    bernoulli,
+    positions_of,
+    weights_of,
+)
+from constructions.measures.space import Point
+
+
+def _mean_log(
+    p: Distribution, terms: Iterable[tuple[Any, Any, Any]], base: RealLike | None
+) -> ExactReal:
+    """Σ w·log(n/d) over the terms with w > 0, where w is in the units of `weights_of(p)`."""
+    if p.is_rational:
+        reduced = [(w, n // (g := math.gcd(n, d)), d // g) for w, n, d in terms if w]
+        nats = log_sum(reduced, p.scaled()[1])
+    else:
+        nats = sum((w * log(n / d) for w, n, d in terms if w > 0), ratio(0, 1))
+    return nats if base is None else nats / log_of_base(base)
+
+
+def entropy(p: Distribution, *, base: RealLike | None = None) -> ExactReal:
+    """H(p) = Σ p·log(1/p).
+
+    >>> entropy(Distribution(["1/2", "1/4", "1/4"]), base=2) == ratio(3, 2)
+    True
+    """
+    [weights], _ = weights_of(p)
+    total = p.scaled()[1] if p.is_rational else ratio(1, 1)
+    return _mean_log(p, ((w, total, w) for w in weights), base)
+
+
+def binary_entropy(p: object, *, base: RealLike | None = None) -> ExactReal:
+    """h(p) = −p·log p − (1 − p)·log(1 − p). Raises InputError unless 0 ≤ p ≤ 1."""
+    return entropy(bernoulli(p), base=base)
+
+
+def conditional_entropy(
+    joint: Distribution,
+    of: Coordinates = 0,
+    given: Coordinates = 1,
+    *,
+    base: RealLike | None = None,
+) -> ExactReal:
+    """H(X | Y) = H(X, Y) − H(Y), where X and Y are coordinates of a joint law, or tuples of them."""
+    x, y = positions_of(joint, of), positions_of(joint, given)
+    xy, ys = _marginal_weights(joint, x + y), _marginal_weights(joint, y)
+    return _mean_log(joint, ((w, ys[key[len(x) :]], w) for key, w in xy.items()), base)
+
+
+def mutual_information(
+    joint: Distribution,
+    first: Coordinates = 0,
+    second: Coordinates = 1,
+    *,
+    given: Coordinates = (),
+    base: RealLike | None = None,
+) -> ExactReal:
+    """I(X; Y | Z) = H(X | Z) − H(X | Y, Z), for coordinates of a joint law or tuples of them.
+
+    >>> xor = Distribution({(x, x ^ z, z): "1/4" for x in (0, 1) for z in (0, 1)})
+    >>> mutual_information(xor, 0, 1), mutual_information(xor, 0, 1, given=2) == log(2)
+    (Fraction(0, 1), True)
+    """
+    return _mean_log(joint, _dependence_terms(joint, first, second, given), base)
+
+
+def are_independent(
+    joint: Distribution, first: Coordinates = 0, second: Coordinates = 1, *, given: Coordinates = ()
+) -> bool:
+    """Whether two groups of coordinates are independent, conditionally on a third if given."""
+    # Both sides have the same total, so equality on the points present covers the absent ones.
+    return for_all(n == d for _, n, d in _dependence_terms(joint, first, second, given))
+
+
+def _dependence_terms(
+    joint: Distribution, first: Coordinates, second: Coordinates, given: Coordinates
+) -> Iterable[tuple[Any, Any, Any]]:
+    """p(x, y, z), p(x, y, z)·p(z) and p(x, z)·p(y, z), for each combination that occurs."""
+    x, y, z = (positions_of(joint, group) for group in (first, second, given))
+    xyz, xz, yz, zs = (_marginal_weights(joint, group) for group in (x + y + z, x + z, y + z, z))
+    i, j = len(x), len(x + y)
+    return ((w, w * zs[key[j:]], xz[key[:i] + key[j:]] * yz[key[i:]]) for key, w in xyz.items())
+
+
+def _marginal_weights(joint: Distribution, positions: tuple[int, ...]) -> dict[Point, Any]:
+    """A marginal in the units of `weights_of`, with no space built."""
+    [weights], _ = weights_of(joint)
+    totals: dict[Point, Any] = {}
+    for point, weight in zip(joint.space.points, weights, strict=True):
+        key = tuple([point[i] for i in positions])
+        totals[key] = totals[key] + weight if key in totals else weight
+    return totals

@@ -1,0 +1,63 @@
+"""Averages under a distribution. They run on the solver's symbols too."""
+
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+
+from constructions.exact.logic import if_else
+from constructions.exact.rationals import NonRational, number, scale_to_integers
+from constructions.exact.strict import ratio
+from constructions.measures.distribution import Distribution
+from constructions.measures.operations import Function, as_distribution, values_on
+from constructions.measures.space import Point
+
+
+def _numbers_on(p: Distribution, f: Function | None) -> list[Fraction]:
+    space = as_distribution(p).space
+    name = "with no function given, each point" if f is None else "each value of the function"
+    values = space.points if f is None else values_on(space, f)
+    return [value if type(value) is int else number(value, name) for value in values]  # type: ignore[misc]
+
+
+def _average(p: Distribution, values: list[Fraction]) -> Fraction:
+    if p.is_rational and not any(isinstance(value, NonRational) for value in values):
+        (weights, total), (integers, common) = p.scaled(), scale_to_integers(values)
+        return ratio(sum(map(operator.mul, weights, integers)), total * common)
+    return sum(map(operator.mul, p.masses, values), ratio(0, 1))
+
+
+def expectation(p: Distribution, f: Function | None = None) -> Fraction:
+    """E f(X) for X drawn from p, or E X. Values may be exact reals, and 0·∞ = 0.
+
+    >>> from constructions import bernoulli, binomial
+    >>> expectation(binomial(6, "1/3")), expectation(bernoulli("1/4"), [10, 2])
+    (Fraction(2, 1), Fraction(8, 1))
+    """
+    return _average(p, _numbers_on(p, f))
+
+
+def probability(p: Distribution, condition: Callable[[Point], object]) -> Fraction:
+    """The mass of the points that meet a condition, which may depend on symbols.
+
+    >>> from constructions import binomial
+    >>> probability(binomial(2, "2/3"), lambda k: k > Fraction(4, 3))
+    Fraction(4, 9)
+    """
+    holds = values_on(as_distribution(p).space, condition)
+    return _average(p, [if_else(value, Fraction(1), Fraction(0)) for value in holds])
+
+
+def covariance(p: Distribution, f: Function, g: Function) -> Fraction:
+    """E[f(X)·g(X)] − E f(X)·E g(X)."""
+    return _covariance(p, _numbers_on(p, f), _numbers_on(p, g))
+
+
+def variance(p: Distribution, f: Function | None = None) -> Fraction:
+    """E f(X)² − (E f(X))², or the variance of X itself."""
+    values = _numbers_on(p, f)
+    return _covariance(p, values, values)
+
+
+def _covariance(p: Distribution, first: list[Fraction], second: list[Fraction]) -> Fraction:
+    products = list(map(operator.mul, first, second))
+    return _average(p, products) - _average(p, first) * _average(p, second)

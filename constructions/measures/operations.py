@@ -1,0 +1,229 @@
+"""New distributions from old ones, and averages. All of it runs on the solver's symbols too."""
+
+import itertools
+import math
+import operator
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+from constructions.errors import InputError, TooLargeError
+from constructions.exact.rationals import NonRational, number, rational
+from constructions.measures.distribution import Distribution
+from constructions.measures.space import Point, Space, as_space
+
+# A function on a space: a callable, a mapping from the points, or its values in point order.
+Function: TypeAlias = Callable[[Point], Any] | Mapping[Point, Any] | Sequence[Any]
+# One position in the tuples of a product space, or several.
+Coordinates: TypeAlias = int | Iterable[int]
+
+MAX_PRODUCT_POINTS = 1 << 18
+MAX_BINOMIAL_BITS = 1 << 31
+
+
+class ProductSpace(Space):
+    """The tuples of one point from each of the `factors`, the last varying fastest."""
+
+    __slots__ = ("factors",)
+
+    def __init__(self, factors: tuple[Space, ...]) -> None:
+        _check_product_size(map(len, factors))
+        names = [factor.name for factor in factors]
+        name = "×".join(name or "_" for name in names) if any(names) else None
+        super().__init__(itertools.product(*factors), name)
+        self.factors = factors
+
+
+def _check_product_size(sizes: Iterable[int]) -> None:
+    for count, total in enumerate(itertools.accumulate(sizes, operator.mul)):
+        if max(count, total) > MAX_PRODUCT_POINTS:
+            raise TooLargeError(
+                f"the product has more than {MAX_PRODUCT_POINTS:,} points or factors; "
+                "use binomial for a count, or push_forward after each factor"
+            )
+
+
+def product_space(*spaces: Space | int | Iterable[Hashable]) -> Space:
+    """The space of tuples. Raises TooLargeError past 262,144 points.
+
+    >>> list(product_space(2, "ab"))
+    [(0, 'a'), (0, 'b'), (1, 'a'), (1, 'b')]
+    """
+    factors = tuple(map(as_space, spaces))
+    # Equal labels may differ in type, as 1 and True do, so only numbered spaces are shared.
+    numbered = all(type(point) is int for factor in factors for point in factor.points)
+    small = numbered and math.prod(map(len, factors)) <= 1024
+    return _shared_product_space(factors) if small else ProductSpace(factors)
+
+
+_shared_product_space = lru_cache(maxsize=256)(ProductSpace)
+
+
+def as_distribution(p: object) -> Distribution:
+    """`p` itself. Raises InputError if it is not a Distribution."""
+    if not isinstance(p, Distribution):
+        raise InputError(f"expected a Distribution, not {type(p).__name__}; write Distribution(…)")
+    return p
+
+
+def weights_of(*laws: Distribution) -> tuple[list[Sequence[Any]], Callable[..., Distribution]]:
+    """Integers proportional to each law, or else the masses; and what turns them back to a law."""
+    if all(as_distribution(law).is_rational for law in laws):
+        return [law.scaled()[0] for law in laws], Distribution.from_integers
+    return [as_distribution(law).masses for law in laws], Distribution.unchecked
+
+
+def values_on(space: Space, f: Function) -> list[Any]:
+    """The values of a function, in point order."""
+    if callable(f):
+        return [f(point) for point in space]
+    if isinstance(f, Mapping):
+        if missing := [point for point in space if point not in f]:
+            raise InputError(f"the function has no value at the point {missing[0]!r}")
+        return [f[point] for point in space]
+    if not isinstance(f, Iterable) or len(values := list(f)) != len(space):
+        raise InputError(f"expected a function, a dict or a list of {len(space)} values, not {f!r}")
+    return values
+
+
+def product(*laws: Distribution) -> Distribution:
+    """The joint law of independent draws, one from each law. Its points are tuples.
+
+    >>> product(bernoulli("1/3"), bernoulli("1/2"))[1, 0]
+    Fraction(1, 6)
+    """
+    rows, build = weights_of(*laws)
+    space = product_space(*(law.space for law in laws))
+    weights: list[Any] = [1]
+    for row in rows:
+        weights = [a * b for a in weights for b in row]
+    return build(weights, space)
+
+
+def iid(p: Distribution, n: int) -> Distribution:
+    """The joint law of n independent draws from p. Its points are n-tuples."""
+    n = _count(n)
+    _check_product_size(len(as_distribution(p)) for _ in range(n))
+    return product(*[p] * n)
+
+
+def _count(n: object) -> int:
+    value = rational(n, "n")
+    if value.denominator != 1 or value < 0:
+        raise InputError(f"n must be a non-negative integer, not {value}")
+    return int(value)
+
+
+def push_forward(
+    p: Distribution, f: Function, space: Space | int | Iterable[Hashable] | None = None
+) -> Distribution:
+    """The law of f(X), for X drawn from p.
+
+    By default it lies on the values that f takes on all of p's space, in order of first
+    appearance, so that two laws pushed through one f share a space.
+
+    >>> print(push_forward(iid(bernoulli("1/2"), 2), sum))
+    (1/4, 1/2, 1/4)
+    """
+    [weights], build = weights_of(p)
+    images = values_on(p.space, f)
+    if unhashable := [image for image in images if not isinstance(image, Hashable)]:
+        raise InputError(f"{unhashable[0]!r} cannot be a point; use a tuple or a frozenset")
+    if inexact := [image for image in images if isinstance(image, float)]:
+        rational(inexact[0], "a value of the function")
+    target = Space(dict.fromkeys(images)) if space is None else as_space(space)
+    totals: list[Any] = [0 if p.is_rational else Fraction(0)] * len(target)
+    for image, weight in zip(images, weights, strict=True):
+        totals[target.index(image)] += weight
+    return build(totals, target)
+
+
+def positions_of(joint: Distribution, coordinates: Coordinates) -> tuple[int, ...]:
+    """Coordinates as a tuple, checked against the points of a joint law."""
+    space = as_distribution(joint).space
+    points = space.points[:1] if isinstance(space, ProductSpace) else space.points
+    if not all(isinstance(point, tuple) for point in points):
+        raise InputError(f"a joint law has tuples for points, but this one lies on {space}")
+    length = min(map(len, points))
+    listed = tuple(coordinates) if isinstance(coordinates, Iterable) else (coordinates,)
+    for position in listed:
+        if not hasattr(position, "__index__") or not 0 <= position < length:
+            raise InputError(f"the coordinates are numbered 0 to {length - 1}, not {position!r}")
+    return tuple(map(int, listed))
+
+
+def marginal(joint: Distribution, coordinates: Coordinates) -> Distribution:
+    """The law of one coordinate, counted from 0; or of a tuple of them, on tuples.
+
+    >>> p = bernoulli("1/3")
+    >>> marginal(product(p, bernoulli("1/2")), 0) == p
+    True
+    """
+    positions = positions_of(joint, coordinates)
+    space = joint.space
+    factors = [space.factors[i] for i in positions] if isinstance(space, ProductSpace) else None
+    if not isinstance(coordinates, Iterable):
+        return push_forward(joint, lambda x: x[positions[0]], factors[0] if factors else None)
+    target = None if factors is None else product_space(*factors)
+    return push_forward(joint, lambda x: tuple([x[i] for i in positions]), target)
+
+
+def conditional(p: Distribution, given: Iterable[Point] | Callable[[Point], bool]) -> Distribution:
+    """p( · | A), on the same space, for an event or a predicate. Raises InputError if p(A) = 0.
+
+    >>> print(conditional(binomial(2, "1/2"), lambda k: k > 0))
+    (0, 2/3, 1/3)
+    """
+    [weights], build = weights_of(p)
+    event = p.space.event(filter(given, p.space) if callable(given) else given)
+    mass = p(event)
+    if mass == 0:
+        raise InputError(f"the event {event} has probability 0, so nothing is conditional on it")
+    if not p.is_rational:
+        weights = [weight / mass for weight in weights]
+    zero = 0 if p.is_rational else Fraction(0)
+    return build(
+        [w if x in event else zero for x, w in zip(p.space, weights, strict=True)], p.space
+    )
+
+
+def _probability(p: object) -> Fraction:
+    value = number(p, "p")
+    if not 0 <= value <= 1:
+        raise InputError(f"p must lie in [0, 1], not {value}")
+    return value
+
+
+def bernoulli(p: object) -> Distribution:
+    """Mass p on the point 1, and 1 − p on the point 0."""
+    return binomial(1, p)
+
+
+def binomial(n: int, p: object) -> Distribution:
+    """The number of successes in n trials of probability p, on the points 0…n.
+
+    >>> binomial(2, "2/3")[2]
+    Fraction(4, 9)
+    """
+    n, success = _count(n), _probability(p)
+    is_rational = not isinstance(success, NonRational)
+    if n * n * (success.denominator.bit_length() if is_rational else 64) > MAX_BINOMIAL_BITS:
+        raise TooLargeError(
+            f"the masses of this binomial law need more than {MAX_BINOMIAL_BITS:,} bits; "
+            "lower n or the denominator of p"
+        )
+    if not is_rational:
+        return Distribution.unchecked(
+            (
+                math.comb(n, k)
+                * math.prod([success] * k + [1 - success] * (n - k), start=Fraction(1))
+                for k in range(n + 1)
+            ),
+            Space(n + 1),
+        )
+    hit, miss = success.numerator, success.denominator - success.numerator
+    weights = [miss**n] if miss else [0] * n + [1]
+    for k in range(n if miss else 0):
+        weights.append(weights[-1] * ((n - k) * hit) // ((k + 1) * miss))
+    return Distribution.from_integers(weights, Space(n + 1))
