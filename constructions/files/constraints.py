@@ -1,11 +1,12 @@
 """Families described by a constraint on a base measure."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
 from constructions.errors import InputError, TooLargeError
-from constructions.files.cells import read_number
+from constructions.files.cells import quoted, read_number
 from constructions.files.limits import MAX_EXPONENT, MAX_POINTS, at_most
 from constructions.files.sources import REMARK_KEYS, check_keys
 from constructions.files.values import cell_of, is_container
@@ -72,3 +73,21 @@ def _tolerance(value: object) -> Tolerance:
 
 def _is_pair(value: object) -> bool:
     return isinstance(value, list | tuple) and len(value) == 2
+
+
+def tolerance_in_words(text: str) -> object:
+    """A tolerance function written on one line, in the form that a JSON file gives it.
+
+    >>> tolerance_in_words("1/4:1/2, 1:1"), tolerance_in_words("2*z^(1/2)")
+    ([['1/4', '1/2'], ['1', '1']], {'exponent': '1/2', 'factor': '2'})
+    """
+    compact = "".join(text.split())
+    if power := re.fullmatch(r"(?:([^*z]+)\*?)?z(?:(?:\^|\*\*)\(?([^()]+)\)?)?", compact):
+        return {"exponent": power[2] or "1", "factor": power[1] or "1"}
+    corners = [corner.split(":") for corner in compact.split(",")]
+    if not all(map(_is_pair, corners)):
+        raise InputError(
+            f"{quoted(text)} is no tolerance function; give its corners z:ρ(z), as in "
+            "1/4:1/2,1:1, or a power, as in 2*z^1/2"
+        )
+    return corners
