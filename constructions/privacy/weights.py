@@ -1,0 +1,70 @@
+"""Integer kernels for output laws, whose denominators run to many thousands of digits."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from constructions.errors import InputError, TooLargeError
+from constructions.exact.rationals import number, rational
+from constructions.measures.distribution import Distribution
+from constructions.measures.space import Space
+
+MAX_BITS = 600_000
+
+
+def positive(value: object, name: str) -> Fraction:
+    """`number(value)`. Raises InputError unless it is above 0."""
+    result = number(value, name)
+    if not result > 0:
+        raise InputError(f"{name} must be positive, not {result}")
+    return result
+
+
+def odds_base(value: object, name: str = "the base") -> Fraction:
+    """`value` as a Fraction. Raises InputError unless it is a rational that is at least 1."""
+    base = rational(value, name)
+    if base < 1:
+        raise InputError(f"{name} must be at least 1, not {base}")
+    return base
+
+
+def power_law(base: Fraction, scores: Sequence[int], space: Space) -> Distribution:
+    """The distribution proportional to base^score."""
+    low, high = min(scores), max(scores)
+    _check_bits((high - low) * (base.numerator.bit_length() - 1))
+    return Distribution.from_integers(
+        (base.numerator ** (score - low) * base.denominator ** (high - score) for score in scores),
+        space,
+    )
+
+
+def weighted_average(parts: Iterable[tuple[Distribution, int]]) -> Distribution:
+    """The mixture of laws on one space, in proportion to positive integer weights.
+
+    Unlike `mixture`, it merges equal laws first and stops when the digits run away.
+    """
+    merged: dict[Distribution, int] = defaultdict(int)
+    for law, weight in parts:
+        merged[law] += weight
+    space = next(iter(merged)).space
+    totals, common = [0] * len(space), 1
+    for law, weight in merged.items():
+        numerators, denominator = law.scaled()
+        shared = math.gcd(common, denominator)
+        old_scale, new_scale = denominator // shared, common // shared
+        totals = [
+            total * old_scale + weight * numerator * new_scale
+            for total, numerator in zip(totals, numerators, strict=True)
+        ]
+        common *= old_scale
+        _check_bits(common.bit_length())
+    return Distribution.from_integers(totals, space)
+
+
+def _check_bits(bits: int) -> None:
+    if bits > MAX_BITS:
+        raise TooLargeError(
+            f"the exact law needs a denominator past the limit of {MAX_BITS:,} bits; "
+            "use fewer entries, or a base with a smaller numerator"
+        )
