@@ -1,4 +1,8 @@
 from .api import check as check
+from .api import probe as probe
+from .api import read_report as read_report
+from .api import replay as replay
+from .api import review as review
 from .claims.asymptotic import Unbounded as Unbounded
 from .claims.asymptotic import gtrsim as gtrsim
 from .claims.asymptotic import lesssim as lesssim
@@ -16,6 +20,10 @@ from .claims.domains.measures import distributions as distributions
 from .claims.domains.measures import events as events
 from .claims.domains.measures import families as families
 from .claims.domains.measures import smooth as smooth
+from .claims.domains.members import members_of as members_of
+from .claims.domains.processes import adaptive_processes as adaptive_processes
+from .claims.domains.processes import predictable as predictable
+from .claims.domains.processes import predictable_events as predictable_events
 from .claims.domains.scalars import integers as integers
 from .claims.domains.scalars import rationals as rationals
 from .claims.domains.scalars import sampled_from as sampled_from
@@ -38,3 +46,5 @@ from .claims.run import note as note
 from .claims.run import pick as pick
 from .claims.run import require as require
 from .claims.run import there_is as there_is
+from .engine.outcome import Outcome as Outcome
+from .engine.review import Review as Review

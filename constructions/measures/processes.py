@@ -14,7 +14,7 @@ from constructions.display import html_table
 from constructions.errors import InputError, TooLargeError
 from constructions.exact.logic import for_all, if_else
 from constructions.exact.rationals import number, unit_scale
-from constructions.exact.strict import ratio
+from constructions.exact.strict import is_strict, ratio, strict
 from constructions.measures.distribution import Distribution
 from constructions.measures.family import DistributionClass
 from constructions.measures.space import Point, Space, as_space, same_space
@@ -49,7 +49,8 @@ class Predictable(Generic[T]):
         past = tuple(history)
         if past not in self._values:
             raise InputError(f"no value is given for the round after the history {past}")
-        return self._values[past]
+        value: T = strict(self._values[past]) if is_strict() else self._values[past]
+        return value
 
     def items(self) -> Iterator[tuple[History, T]]:
         """Each history with its value."""
