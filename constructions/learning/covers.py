@@ -137,7 +137,8 @@ def greedy_packing(
             chosen.append(f)
             far = [g for g in far if size(f ^ g) > scale]
         packings.append(chosen)
-    return HypothesisClass(max(packings, key=len))
+    largest = max(packings, key=len)
+    return HypothesisClass(largest)
 
 
 def maximum_packing(

@@ -108,16 +108,9 @@ class _Packing:
 def _distinct(packed: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
     """The distinct columns, and the index of each column among them."""
     size = packed.shape[1]
-    index_bits = size.bit_length()
-    if len(packed) == 1 and int(packed.max()).bit_length() + index_bits < 64:
-        # Sorting with the index in the low bits is several times faster than an argsort.
-        tagged = packed << index_bits
-        tagged |= np.arange(size)
-        tagged.sort()
-        order, ordered = tagged[0] & ((1 << index_bits) - 1), tagged >> index_bits
-    else:
-        order = packed[0].argsort() if len(packed) == 1 else np.lexsort(packed)
-        ordered = packed.take(order, axis=1)
+    # Each move keeps the sorted positions nearly in order, and a stable sort just merges such runs.
+    order = packed[0].argsort(kind="stable") if len(packed) == 1 else np.lexsort(packed)
+    ordered = packed.take(order, axis=1)
     is_new = np.ones(size, dtype=bool)
     is_new[1:] = (ordered[:, 1:] != ordered[:, :-1]).any(axis=0)
     index = np.empty(size, dtype=np.int32)
