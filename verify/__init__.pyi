@@ -16,6 +16,9 @@ from .claims.domains.base import Merge as Merge
 from .claims.domains.base import Size as Size
 from .claims.domains.containers import functions as functions
 from .claims.domains.containers import sequences as sequences
+from .claims.domains.convex import convex_functions as convex_functions
+from .claims.domains.joint import channels as channels
+from .claims.domains.joint import joint_distributions as joint_distributions
 from .claims.domains.measures import distributions as distributions
 from .claims.domains.measures import events as events
 from .claims.domains.measures import families as families

@@ -25,6 +25,9 @@ class NonRational:
 
     __slots__ = ()
 
+    def _approximate(self) -> float:
+        return float(cast(float, self))
+
 
 def rational(value: object, name: str = "the value") -> Fraction:
     """`value` as a plain Fraction of Python integers.
@@ -107,6 +110,8 @@ def scale_to_integers(values: Iterable[Fraction]) -> tuple[tuple[int, ...], int]
 
 def approximate(value: object) -> float:
     """A float near an exact number, for display and for heuristics. It never decides anything."""
+    if isinstance(value, NonRational):
+        return value._approximate()
     if not isinstance(value, numbers.Rational):
         return float(cast(float, value))
     numerator = int(value.numerator)

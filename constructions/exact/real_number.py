@@ -22,7 +22,7 @@ from constructions.exact.expressions import (
 from constructions.exact.formulas import format_program
 from constructions.exact.rationals import exact_spelling
 from constructions.exact.signs import nearest_float, nearest_integer, rational_candidate, sign_of
-from constructions.exact.strict import CONVERSION_ADVICE, is_strict, ratio
+from constructions.exact.strict import CONVERSION_ADVICE, is_strict, ratio, report_comparison
 
 
 def _arithmetic(
@@ -40,7 +40,10 @@ def _arithmetic(
 def _comparison(holds: Callable[[int, int], bool]) -> Callable[[Real, object], bool]:
     def method(self: Real, other: object) -> Any:
         operand = as_operand(other)
-        return NotImplemented if operand is None else holds(compare(self, operand), 0)
+        if operand is None:
+            return NotImplemented
+        report_comparison(self, other)
+        return holds(compare(self, operand), 0)
 
     return method
 
@@ -180,7 +183,7 @@ class Real(Expression):
     def _approximate(self) -> float:
         if self._ball is None:
             return sign(self) * math.inf
-        if self._ball.is_finite() and self._ball.rel_accuracy_bits() >= 44:
+        if self._ball.is_finite() and self._ball.rel_accuracy_bits() >= 42:
             return float(self._ball.mid())
         return nearest_float(compile_program(self))
 
@@ -272,7 +275,7 @@ def as_operand(value: object) -> Real | None:
     """An exact number as a node, or None for anything else. Raises FloatError for a float."""
     if type(value) is Real:
         return value
-    if isinstance(value, int | Fraction | numbers.Rational):
+    if isinstance(value, (int, Fraction, numbers.Rational)):
         return leaf("rational", int(value.numerator), int(value.denominator))
     if isinstance(value, numbers.Real):
         raise FloatError(f"the float {value} met an exact real; {exact_spelling(float(value))}")

@@ -47,7 +47,7 @@ def nearest_float(program: Program) -> float:
         ball = enclose(program, precision)[-1]
         if ball.is_finite() and ball.rel_accuracy_bits() >= 100:
             return float(ball.mid())
-        if abs(ball) * (1 << 1100) < 1:
+        if abs(ball) * (1 << 1100) < 1 or (precision < 1100 and exact_sign(program) == 0):
             return 0.0
     return 0.0 if (sign := sign_of(program)) == 0 or abs(ball) < 1 else sign * math.inf
 

@@ -40,6 +40,12 @@ def strict_arithmetic(observer: Callable[[Any, Any], None] | None = None) -> Ite
 is_strict = _STRICT.get
 
 
+def report_comparison(left: Any, right: Any) -> None:
+    """Show both sides to the observer of `strict_arithmetic`, if there is one."""
+    if observer := _OBSERVER.get():
+        observer(left, right)
+
+
 def ratio(numerator: int, denominator: int) -> Fraction:
     """How a kernel hands back a scaled integer: strict under `strict_arithmetic`."""
     return (StrictFraction if is_strict() else Fraction)(numerator, denominator)
@@ -94,8 +100,8 @@ def _guarded(operation: Callable[[Any, Any], Any], reflected: bool) -> Callable[
         result = operation(left, right, *modulus)
         if isinstance(result, float | complex):
             raise FloatError(_leak_message(operation, left, right))
-        if isinstance(result, bool) and (observer := _OBSERVER.get()):
-            observer(left, right)
+        if isinstance(result, bool):
+            report_comparison(left, right)
         return strict(result)
 
     return method

@@ -52,7 +52,7 @@ def conditional_entropy(
     *,
     base: RealLike | None = None,
 ) -> ExactReal:
-    """H(X | Y) = H(X, Y) − H(Y), where X and Y are coordinates of a joint law, or tuples of them."""
+    """H(X | Y) = H(X, Y) − H(Y), for coordinates of a joint law or tuples of them."""
     x, y = positions_of(joint, of), positions_of(joint, given)
     xy, ys = _marginal_weights(joint, x + y), _marginal_weights(joint, y)
     return _mean_log(joint, ((w, ys[key[len(x) :]], w) for key, w in xy.items()), base)
