@@ -14,6 +14,7 @@ from .claims.domains.base import Domain as Domain
 from .claims.domains.base import DomainOnSpace as DomainOnSpace
 from .claims.domains.base import Merge as Merge
 from .claims.domains.base import Size as Size
+from .claims.domains.classes import hypothesis_classes as hypothesis_classes
 from .claims.domains.containers import functions as functions
 from .claims.domains.containers import sequences as sequences
 from .claims.domains.convex import convex_functions as convex_functions
