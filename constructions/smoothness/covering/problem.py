@@ -1,6 +1,7 @@
 """The problem: as many disjoint sets of points as possible, each meeting some row's demand."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,6 +24,16 @@ class Budget:
         if self.left < 0:
             raise OutOfWorkError
 
+    @contextmanager
+    def share(self, work: float) -> Iterator["Budget"]:
+        """A smaller budget, whose spending counts against this one too."""
+        granted = min(work, self.left)
+        share = Budget(granted)
+        try:
+            yield share
+        finally:
+            self.left -= granted - share.left
+
 
 def positions(mask: int) -> Iterator[int]:
     """The positions of the bits that are on."""
@@ -43,12 +54,11 @@ class Covering:
     def size(self) -> int:
         return len(self.rows[0])
 
-    def is_cover(self, mask: int) -> bool:
-        points = list(positions(mask))
-        return any(
-            sum(map(row.__getitem__, points)) >= demand
-            for row, demand in zip(self.rows, self.demands, strict=True)
-        )
+    def row_of(self, cover: int) -> int:
+        """The first row whose demand the cover meets."""
+        points = list(positions(cover))
+        sums = (sum(map(row.__getitem__, points)) for row in self.rows)
+        return next(j for j, total in enumerate(sums) if total >= self.demands[j])
 
     @cached_property
     def orders(self) -> list[list[int]]:
@@ -79,9 +89,10 @@ class Covering:
                     break
         return fewest
 
-    def restricted(self, points: Sequence[int]) -> "Covering":
-        """The problem on these points alone, numbered in the order given."""
-        return Covering([[row[point] for point in points] for row in self.rows], self.demands)
+    def restricted(self, rows: Sequence[int], points: Sequence[int]) -> "Covering":
+        """The problem on these rows and points alone, numbered in the order given."""
+        masses = [[self.rows[row][point] for point in points] for row in rows]
+        return Covering(masses, [self.demands[row] for row in rows])
 
 
 def lifted(mask: int, points: Sequence[int]) -> int:
