@@ -12,7 +12,7 @@ from constructions.files.limits import MAX_DIGITS, MAX_EXPONENT
 from constructions.files.options import Reading
 
 _TYPOGRAPHY = str.maketrans(
-    {"−": "-", "–": "-", "⁄": "/", "∕": "/", "’": "'", "％": "%"}
+    {"−": "-", "–": "-", "⁄": "/", "∕": "/", "’": "'", "％": "%", "．": ".", "／": "/"}
     | dict.fromkeys("\u00a0\u2009\u202f", " ")
     | dict.fromkeys("\u200b\u200e\u200f\ufeff")
     | {chr(ord("０") + digit): str(digit) for digit in range(10)}

@@ -41,7 +41,9 @@ def read_text(path: Path, reading: Reading) -> str:
             raise InputError(f"this file is {kind}")
     text = _decode(data, reading)
     if "\0" in text:
-        raise InputError(f"this is not CSV or JSON text; {_encoding_advice(reading, 'utf-16')}")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        advice = _encoding_advice(reading, "utf-16")
+        raise InputError(f"line {line} holds a zero byte. If this is text at all, {advice}")
     # Some Windows programs end a file with Ctrl-Z.
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 

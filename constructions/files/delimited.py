@@ -10,6 +10,7 @@ from itertools import islice
 
 from constructions.errors import InputError
 from constructions.files.cells import is_number, is_value
+from constructions.files.columns import useful_columns
 from constructions.files.headings import table_of_rows
 from constructions.files.limits import MAX_CELLS, MAX_MEMBERS, MAX_POINTS, at_most
 from constructions.files.options import Reading
@@ -40,12 +41,13 @@ def table_of_text(text: str, reading: Reading) -> Table:
         cells += len(row.cells)
         at_most(MAX_CELLS + MAX_MEMBERS + 2 * MAX_POINTS, cells, "cells")
         rows.append(row)
-    return table_of_rows(without_surroundings(rows, reading), reading)
+    rows, columns = useful_columns(without_surroundings(rows, reading), reading)
+    return table_of_rows(rows, reading, columns)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
     """The rows that are not blank, with each cell trimmed."""
-    if delimiter != "\t":
+    if delimiter == " ":
         text = text.replace("\t", " ")
     lines = io.StringIO(text)
     reader = csv.reader(map(_tidy_comment, lines), delimiter=delimiter, skipinitialspace=True)

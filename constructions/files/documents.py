@@ -36,13 +36,20 @@ def parse_json(text: str) -> Any:
             object_pairs_hook=_without_repeats,
         )
     except json.JSONDecodeError as error:
-        advice = ""
-        if text[error.pos : error.pos + 2].removeprefix("/").isdecimal() and text[error.pos] == "/":
-            advice = '; write a fraction in quotation marks, as in "1/3"'
         raise InputError(
             f"this is not valid JSON, at line {error.lineno}, column {error.colno}: "
-            f"{error.msg}{advice}"
+            f"{error.msg}{_advice(text[: error.pos].rstrip(), text[error.pos :])}"
         ) from None
+
+
+def _advice(before: str, after: str) -> str:
+    if re.match(r"/ *[0-9]|%", after):
+        return '; write a fraction or a percentage in quotation marks, as in "1/3"'
+    if after.startswith(("//", "/*", "#")):
+        return '; JSON has no comments, but a "description" is allowed'
+    if before.endswith(",") and after.startswith(("]", "}")):
+        return "; remove the comma before the bracket"
+    return ""
 
 
 def _check_structure(punctuation: str) -> None:

@@ -22,8 +22,11 @@ _CORNERS = frozenset(
 _PLACEHOLDERS = frozenset({"na", "n/a", "null", "none", "-", "?"})
 
 
-def table_of_rows(rows: Sequence[Row], reading: Reading) -> Table:
-    """The table in these rows. Raises InputError where the headings could be read two ways."""
+def table_of_rows(rows: Sequence[Row], reading: Reading, columns: Sequence[int] = ()) -> Table:
+    """The table in these rows. Raises InputError where the headings could be read two ways.
+
+    `columns` numbers the columns as the file does, if some were left out.
+    """
     if not rows or not any(row.cells for row in rows):
         raise InputError("there are no numbers to read")
     check_shape(len(rows) - 1, max(len(row.cells) for row in rows) - 1)
@@ -42,7 +45,7 @@ def table_of_rows(rows: Sequence[Row], reading: Reading) -> Table:
     return parse_table(
         [row.cells[first:] for row in body],
         Axis("row", [row.number for row in body], _first_column(body) if has_names else None),
-        Axis("column", range(first + 1, width + 1), header and header[first:]),
+        Axis("column", (columns or range(1, width + 1))[first:width], header and header[first:]),
         reading,
     )
 

@@ -1,4 +1,4 @@
-"""What surrounds a table in a file: margins, comments, a title above and notes below.
+"""What surrounds a table in a file: comments, a title above and notes below.
 
 Nothing that could be a row of numbers is dropped. Such a row stays, and is read or refused.
 """
@@ -13,7 +13,7 @@ from constructions.files.options import Reading
 from constructions.files.tables import Row, common_width
 
 _SEPARATORS = re.compile(r"[\s,;|]+")
-_RULE = re.compile(r":?[-=]{3,}:?")
+_RULE = re.compile(r":?[-=]{3,}:?|```\w*")
 
 
 def without_surroundings(rows: Sequence[Row], reading: Reading) -> list[Row]:
@@ -27,7 +27,7 @@ def without_surroundings(rows: Sequence[Row], reading: Reading) -> list[Row]:
     rows = _without_title(_without_notes(rows, width, reading), width, reading)
     if header := _commented_header(comments, rows, reading):
         rows.insert(0, header)
-    return _without_margins(rows)
+    return rows
 
 
 def _filled(row: Row) -> list[str]:
@@ -136,7 +136,7 @@ def _may_be_header(row: Row, below: Row, reading: Reading) -> bool:
         # One word heads a table of one point. Above any other table it is a title.
         named = not is_value(_filled(below)[0], reading)
         return width == 1 or (width == 2 and named and not row.cells[0])
-    if not below.cells[0] and row.cells[0] and _is_data(below, reading):
+    if not below.cells[0] and row.cells[0] and count <= width and _is_data(below, reading):
         return False
     return reading.delimiter != " " or count in (width - 1, width)
 
@@ -154,9 +154,3 @@ def _without_notes(rows: list[Row], width: int, reading: Reading) -> list[Row]:
     for row in rows[end:]:
         reading.notify(f"line {row.number} was skipped as a note: {quoted(_filled(row)[0])}")
     return rows[:end]
-
-
-def _without_margins(rows: Sequence[Row]) -> list[Row]:
-    """Drops the columns at either side that are empty in every row."""
-    used = {position for row in rows for position, cell in enumerate(row.cells) if cell}
-    return [Row(number, cells[min(used) : max(used) + 1]) for number, cells in rows]
