@@ -16,7 +16,9 @@ _T = TypeVar("_T")
 # Is told, in a few words, what is being computed.
 Progress: TypeAlias = Callable[[str], None]
 
-_SHORT = 100_000
+_PLAIN_DENOMINATOR = 100
+_LARGEST_DENOMINATOR = 1_000
+_EXACT_PLACES = 5
 _SHOWN_DIGITS = 4
 
 
@@ -62,11 +64,13 @@ def attempt(compute: Callable[[], _T]) -> _T | Skipped:
         return Skipped(str(error))
 
 
-def is_short(value: object) -> bool:
-    """Whether a number is readable as a fraction."""
-    return (
-        isinstance(value, Fraction | int) and max(abs(value.numerator), value.denominator) <= _SHORT
-    )
+def _in_brief(value: object) -> str | None:
+    """A short and exact spelling of a number, if it has one."""
+    if not isinstance(value, Fraction | int) or abs(value) > 10**9:
+        return None
+    if value.denominator > _PLAIN_DENOMINATOR and 10**_EXACT_PLACES % value.denominator == 0:
+        return rounded(value, 9 + _EXACT_PLACES)
+    return str(value) if value.denominator <= _LARGEST_DENOMINATOR else None
 
 
 def rounded(value: Fraction | int, digits: int = _SHOWN_DIGITS, rounding: str | None = None) -> str:
@@ -88,8 +92,8 @@ def cell_text(cell: object) -> str:
         if cell.lower == cell.upper:
             return cell_text(cell.lower)
         ends = (cell.lower, "ROUND_FLOOR"), (cell.upper, "ROUND_CEILING")
-        lower, upper = (x if is_short(x) else rounded(x, rounding=mode) for x, mode in ends)
+        lower, upper = (_in_brief(x) or rounded(x, rounding=mode) for x, mode in ends)
         return f"[{lower}, {upper}]"
-    if isinstance(cell, Fraction | NonRational) and not is_short(cell):
-        return "≈" + rounded(cell)  # type: ignore[arg-type]
+    if isinstance(cell, Fraction | NonRational):
+        return _in_brief(cell) or "≈" + rounded(cell)  # type: ignore[arg-type]
     return str(cell)

@@ -9,6 +9,7 @@ from constructions.exact.rationals import RationalLike, unit_scale
 from constructions.learning.classes import HypothesisClass, thresholds
 from constructions.learning.minimax import minimax_regret
 from constructions.learning.protocol import check_count
+from constructions.learning.regret_comparison import irrational_game
 from constructions.measures.family import DistributionClass
 from constructions.measures.space import Space
 from constructions.result_tables import Bounds, Progress, ResultTable, Skipped, attempt, cell_text
@@ -99,7 +100,9 @@ def ladder_profile(
         if not rounds:
             return Rung(n, len(space), results, sigma, None)
         report("the minimax regret")
-        regret = attempt(lambda: minimax_regret(functions(space), family, rounds))
+        regret = irrational_game(family) or attempt(
+            lambda: minimax_regret(functions(space), family, rounds)
+        )
         return Rung(n, len(space), results, sigma, regret)
 
     return LadderProfile(scales, rounds, tuple(map(measure, ordered)))

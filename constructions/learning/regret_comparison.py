@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from constructions.errors import InputError
 from constructions.learning.classes import HypothesisClass
 from constructions.learning.dimensions import littlestone_dimension, vc_dimension
 from constructions.learning.exact_regret import worst_case_regret
 from constructions.learning.learners import ERM, Hedge
 from constructions.learning.minimax import minimax_regret
 from constructions.learning.protocol import check_count
+from constructions.measures.constrained import ConstrainedFamily
 from constructions.measures.family import DistributionClass
-from constructions.result_tables import Progress, ResultTable, Skipped, attempt, cell_text, is_short
+from constructions.result_tables import Progress, ResultTable, Skipped, attempt, cell_text
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,23 @@ class RegretComparison:
             "Each learner meets its own worst adaptive adversary. ERM gives ties to the first "
             f"function, and Hedge multiplies a weight by {self.hedge_base} for each mistake.",
         ]
-        if not is_short(self.minimax) and self.minimax.denominator < 10**100:
+        if self.minimax.denominator < 10**100 and cell_text(self.minimax) != str(self.minimax):
             notes.insert(0, f"The minimax regret is exactly {self.minimax}.")
         title = f"Expected regret at T = {self.horizon:,}"
         return ResultTable(title, ["learner", "regret", "per round"], rows, notes)
 
     def _repr_html_(self) -> str:
         return self.table()._repr_html_()
+
+
+def irrational_game(family: DistributionClass) -> Skipped | None:
+    """Why the game under this family is not solved, if its masses need not be rational."""
+    if isinstance(family, ConstrainedFamily) and family.cap_corners() is None:
+        return Skipped(
+            "the exact game needs rational masses, which a power of z does not give; "
+            "describe ρ by its corners"
+        )
+    return None
 
 
 def compare_regrets(
@@ -68,6 +80,8 @@ def compare_regrets(
     5/4 3
     """
     rounds = check_count(horizon, "the horizon", least=1)
+    if obstacle := irrational_game(family):
+        raise InputError(obstacle.reason)
     progress("the minimax regret")
     minimax = minimax_regret(functions, family, rounds)
     hedge = Hedge(functions, rounds)
