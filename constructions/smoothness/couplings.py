@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from constructions.display import html_table
@@ -66,8 +67,9 @@ class Truncation:
     def removed_mass(self, measure: Distribution) -> Fraction:
         """The mass of `removed` under any measure on the space."""
         same_space(self.law, measure)
-        if self.law.is_rational and self.base.is_rational and measure.is_rational:
-            return measure(self.removed)
+        if measure.is_rational and {*map(type, self.removals)} == {bool}:
+            weights, total = measure.scaled()
+            return ratio(sum(compress(weights, self.removals)), total)
         zero = ratio(0, 1)
         return sum(map(if_else, self.removals, measure, [zero] * len(measure)), zero)
 
@@ -139,22 +141,29 @@ def truncate(
     if cap < 0:
         raise InputError(f"the largest density must not be negative, but is {cap}")
     light = number(1 if keep_heavier_than is None else keep_heavier_than, "the largest mass")
-    divisible = space.mask(cells)
     if law.is_rational and base.is_rational and type(cap) is type(light) is Fraction:
-        (masses, total), (base_masses, base_total) = law.scaled(), base.scaled()
-        left, right = base_total * cap.denominator, total * cap.numerator
-        heaviest = light.numerator * base_total // light.denominator
-        removals = [
-            m * left > b * right and (b <= heaviest or divisible >> i & 1 == 1)
-            for i, (m, b) in enumerate(zip(masses, base_masses, strict=True))
-        ]
-    else:
-        removals = [
-            for_all(
-                (m > cap * b, keep_heavier_than is None or divisible >> i & 1 == 1 or b <= light)
-            )
-            for i, (m, b) in enumerate(zip(law, base, strict=True))
-        ]
+        return _truncate_integers(law, base, cap.numerator, cap.denominator, light, cells)
+    exempt = space.whole if keep_heavier_than is None else space.event(cells)
+    removals = (for_all((law[x] > cap * base[x], x in exempt or base[x] <= light)) for x in space)
+    return Truncation(law, base, tuple(removals))
+
+
+def _truncate_integers(
+    law: Distribution,
+    base: Distribution,
+    cap_numerator: int,
+    cap_denominator: int,
+    light: Fraction,
+    cells: Iterable[Point],
+) -> Truncation:
+    (masses, total), (base_masses, base_total) = law.scaled(), base.scaled()
+    left, right = base_total * cap_denominator, total * cap_numerator
+    heaviest = light.numerator * base_total // light.denominator
+    divisible = law.space.mask(cells)
+    removals = [
+        m * left > b * right and (b <= heaviest or divisible >> i & 1 == 1)
+        for i, (m, b) in enumerate(zip(masses, base_masses, strict=True))
+    ]
     return Truncation(law, base, tuple(removals))
 
 
@@ -181,6 +190,12 @@ def light_point_truncation(
     x̃ is ε/4-smooth. If base(A) ≤ ε implies law(A) ≤ η, it is the dummy with probability at most
     η. That premise is not checked.
     """
+    rational_laws = law.is_rational and base.is_rational
+    if rational_laws and type(epsilon) is Fraction and type(eta) is Fraction:
+        # The same rule without arithmetic on Fractions, which would take most of the time.
+        (a, b), (c, d) = eta.as_integer_ratio(), epsilon.as_integer_ratio()
+        if 0 < a <= b and 0 < c <= d and law.space is base.space and type(a) is type(c) is int:
+            return _truncate_integers(law, base, 2 * a * d, b * c, epsilon, cells)
     scale = unit_scale(epsilon, "ε")
     return truncate(law, base, 2 * unit_scale(eta, "η") / scale, scale, cells)
 

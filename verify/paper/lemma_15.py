@@ -1,6 +1,6 @@
 """Lemma 15: the coupling of Lemma 5, from a guarantee at one scale only."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from constructions.measures.distribution import Distribution
@@ -28,6 +28,7 @@ from verify import (
     pick,
     require,
 )
+from verify.claims.relations import Statement
 from verify.paper.support.coupled_rounds import (
     ALL_ROUNDS,
     ONE_ROUND,
@@ -60,7 +61,7 @@ def _cut_at_sigma(
     epsilon=SCALES,
     eta=SCALES,
     x=lambda U: adaptive_processes(U),
-    instances=500,
+    instances=800,
     max_points=4,
     mutants=[{"factor": 2}],
 )
@@ -71,7 +72,7 @@ def statement(
     eta: Fraction,
     x: AdaptiveProcess,
     factor: int = 4,
-) -> Assertions:
+) -> Iterator[Statement]:
     r"""Let $\mu_0(A) \le \epsilon$ imply $\mu_U(A) \le \eta$. Every adaptive $U$-constrained
     sequence couples with an $(\epsilon/4)$-smooth sequence $\tilde x_t \in \{x_t, x_\emptyset\}$
     with $P(\tilde x_t = x_\emptyset \mid \tilde x_{<t}, x_{<t}) \le \eta$."""
@@ -93,7 +94,7 @@ def statement(
 )
 def density(
     mu0: Distribution, mu: Distribution, epsilon: Fraction, eta: Fraction, factor: int = 4
-) -> Assertions:
+) -> Iterator[Statement]:
     r"""$d\tilde\mu_t / d\tilde\mu_0 \le 4/\epsilon$, where
     $\tilde\mu_0 = \frac12 \mu_0 + \frac12 \delta_{x_\emptyset}$."""
     require(SMALL_SETS, small_sets_stay_small(Family([mu]), mu0, epsilon, eta))
@@ -148,7 +149,7 @@ def divisible(
     epsilon: Fraction,
     eta: Fraction,
     factor: int = 4,
-) -> Assertions:
+) -> Iterator[Statement]:
     r"""$\mu_t(A_t) \le \eta$ and $d\tilde\mu_t / d\tilde\mu_0 \le 4/\epsilon$, on a space that is
     not purely atomic."""
     require(SMALL_SETS, le(heaviest_subset(mu, mu0, X.whole, epsilon).mass(mu), eta))
@@ -182,7 +183,7 @@ def large_set(
     epsilon: Fraction,
     eta: Fraction,
     rule: Rule = light_point_truncation,
-) -> Assertions:
+) -> Iterator[Statement]:
     r"""If $\mu_0(A_t) > \epsilon$, Lemma 16 gives $B \subseteq A_t$ with
     $\mu_0(B) \le \epsilon$ and $\mu_t(B) \ge 2\sigma \mu_0(B) > \sigma\epsilon = \eta$."""
     sigma = note("σ", eta / epsilon)

@@ -9,9 +9,9 @@ from constructions.measures.divisible import DivisibleSpace
 from constructions.measures.space import Event
 from constructions.measures.subdivision import Piece, cut_from_cells, gather_atoms, medium_subset
 from verify import (
-    Assertions,
     Finding,
     Result,
+    boundary_case,
     claim,
     distributions,
     events,
@@ -26,7 +26,7 @@ from verify import (
     step,
 )
 from verify.claims.relations import Statement
-from verify.paper.support.divisible import DivisibleSpaces
+from verify.paper.support.divisible import DivisibleSpaces, MostlyAboveAtoms, MostlyWhole
 
 PROOF = "Appendix E, proof of Lemma 16"
 MODEL = (
@@ -39,6 +39,7 @@ INPUTS = {
     "A": events(),
     "epsilon": rationals(0, 1, open_low=True, open_high=True),
 }
+CASE_INPUTS = {**INPUTS, "A": MostlyWhole(), "epsilon": lambda mu, X, A: MostlyAboveAtoms(mu, X, A)}
 
 
 def _has_medium_mass(B: Piece, epsilon: Fraction) -> Iterator[Statement]:
@@ -62,7 +63,9 @@ def _mass_of_small_atoms(mu: Distribution, A: Event, atoms: Event, epsilon: Frac
     instances=1500,
     **INPUTS,
 )
-def statement(mu: Distribution, X: DivisibleSpace, A: Event, epsilon: Fraction) -> Assertions:
+def statement(
+    mu: Distribution, X: DivisibleSpace, A: Event, epsilon: Fraction
+) -> Iterator[Statement]:
     r"""If $\mu(A) > \epsilon$ and $\mu(\{x\}) \le \epsilon$ for all $x \in A$, some
     $B \subseteq A$ has $\mu(B) \in (\epsilon/2, \epsilon]$."""
     require("μ(A) > ε", gt(mu(A), epsilon))
@@ -70,17 +73,19 @@ def statement(mu: Distribution, X: DivisibleSpace, A: Event, epsilon: Fraction) 
     yield from _has_medium_mass(note("B", medium_subset(mu, X.event(A), epsilon)), epsilon)
 
 
-@claim(id="lemma-16.atomic-case", source=PROOF, reading=MODEL, instances=2500, **INPUTS)
+@claim(id="lemma-16.atomic-case", source=PROOF, reading=MODEL, instances=2000, **CASE_INPUTS)
 def atomic_case(
     mu: Distribution, X: DivisibleSpace, A: Event, epsilon: Fraction, strictly: bool = False
-) -> Assertions:
-    r"""If the atoms of $A$ have total mass $m \ge \epsilon/2$, adding them until the sum first
-    exceeds $\epsilon/2$ gives $\mu(B) \in (\epsilon/2, \epsilon]$."""
+) -> Iterator[Statement]:
+    r"""Let $\mu(A) > \epsilon$, with atoms of mass at most $\epsilon/2$ each and
+    $m \ge \epsilon/2$ in all. Adding atoms until the sum first exceeds $\epsilon/2$ gives
+    $\mu(B) \in (\epsilon/2, \epsilon]$."""
     m = _mass_of_small_atoms(mu, A, A & X.atoms, epsilon)
     if strictly:
         require("m > ε/2", gt(m, epsilon / 2))
     else:
         require("m ≥ ε/2", ge(m, epsilon / 2))
+        boundary_case("m = ε/2", m == epsilon / 2)
     atoms = gather_atoms(mu, A & X.atoms, epsilon / 2, pick)
     yield from _has_medium_mass(note("B", cut_from_cells(mu, X.event(A), 0, atoms)), epsilon)
 
@@ -95,11 +100,12 @@ atomic_case_repaired = atomic_case.repaired(
 )
 
 
-@claim(id="lemma-16.diffuse-case", source=PROOF, reading=MODEL, instances=1000, **INPUTS)
+@claim(id="lemma-16.diffuse-case", source=PROOF, reading=MODEL, instances=1000, **CASE_INPUTS)
 def diffuse_case(
     mu: Distribution, X: DivisibleSpace, A: Event, epsilon: Fraction, fill_up: bool = False
-) -> Assertions:
-    r"""If $m < \epsilon/2$, all atoms of $A$ and a non-atomic piece $C$ of mass $\epsilon/2$ give
+) -> Iterator[Statement]:
+    r"""Let $\mu(A) > \epsilon$, with atoms of total mass $m < \epsilon/2$. These atoms and a
+    non-atomic piece $C$ of mass $\epsilon/2$ give
     $\mu(B) = m + \epsilon/2 \in (\epsilon/2, \epsilon]$."""
     m = _mass_of_small_atoms(mu, A, A & X.atoms, epsilon)
     if fill_up:
@@ -139,15 +145,12 @@ RESULT = Result(
         Finding(
             "The subset has mass exactly ε/2 when A has no atoms",
             ["lemma-16.diffuse-case"],
-            severity="boundary",
+            severity="typo",
             cause=(
                 "The case m < ε/2 ends with μ(B) = m + ε/2. At m = 0, which covers every "
                 "non-atomic measure, this is ε/2 and lies outside (ε/2, ε]."
             ),
-            repair=(
-                "Take the non-atomic piece of mass ε − m. The proof has already shown that more "
-                "than this is available, and then μ(B) = ε for every m ≤ ε/2."
-            ),
+            repair=("Take C of mass ε − m, which the proof shows is available. Then μ(B) = ε."),
             consequence="None: the lemma stands, and so does Lemma 15.",
         ),
     ],

@@ -1,6 +1,6 @@
 """Lemma 5: a generalized smooth process couples with a smooth one, up to a few dummy points."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import Any
@@ -22,6 +22,7 @@ from verify import (
     Finding,
     Result,
     adaptive_processes,
+    boundary_case,
     chain,
     claim,
     distributions,
@@ -35,6 +36,7 @@ from verify import (
     sequences,
     step,
 )
+from verify.claims.relations import Statement
 from verify.paper.support.coupled_rounds import (
     ALL_ROUNDS,
     ONE_ROUND,
@@ -47,7 +49,8 @@ PROOF = "Appendix C, proof of Lemma 5"
 SMOOTH = "generalized smooth with a well-behaved ρ"
 RHO_AS_A_NUMBER = (
     "ρ enters only through the number ρ(ε). A well-behaved ρ lies below ρ(ε)·max(1, z/ε), so the "
-    "premise is μ(A) ≤ ρ(ε)·max(1, μ0(A)/ε) for every A, which every instance of the lemma meets."
+    "premise is μ(A) ≤ ρ(ε)·max(1, μ0(A)/ε) for every A, which every instance of the lemma meets. "
+    "ρ(ε) ranges up to 3/2."
 )
 TOLERATED = rationals(0, Fraction(3, 2), open_low=True)
 
@@ -89,7 +92,7 @@ def statement(
     rho_epsilon: Fraction,
     x: AdaptiveProcess,
     factor: int = 2,
-) -> Assertions:
+) -> Iterator[Statement]:
     r"""Let $U$ be $(\mu_0, \rho)$-generalized smooth with $\rho$ well-behaved. Every adaptive
     $U$-constrained sequence couples with an $\epsilon / (2\rho(\epsilon))$-smooth sequence
     $\tilde x_t \in \{x_t, x_\emptyset\}$ with
@@ -113,7 +116,7 @@ def statement(
 )
 def density(
     mu0: Distribution, mu: Distribution, epsilon: Fraction, rho_epsilon: Fraction, factor: int = 2
-) -> Assertions:
+) -> Iterator[Statement]:
     r"""With $\eta = \rho(\epsilon)/\epsilon$, $d\tilde\mu_t / d\tilde\mu_0 \le 2\eta$ everywhere,
     $x_\emptyset$ included."""
     require(SMOOTH, _tolerates([mu], mu0, epsilon, rho_epsilon))
@@ -131,7 +134,7 @@ def density(
     mu=distributions(),
     rises=sequences(rationals(0, 2), max_length=4),
     epsilon=SCALES,
-    instances=800,
+    instances=1500,
 )
 def strict(
     mu0: Distribution,
@@ -140,15 +143,17 @@ def strict(
     epsilon: Fraction,
     only_if_non_empty: bool = False,
 ) -> Assertions:
-    r"""For $A_t = \{d\mu_t/d\mu_0 > \eta\}$:
+    r"""For $(\mu_0, \rho)$-generalized smooth $\mu_t$, $\eta = \rho(\epsilon)/\epsilon$ and
+    $A_t = \{d\mu_t/d\mu_0 > \eta\}$:
     $\eta \mu_0(A_t) < \mu_t(A_t) \le \rho(\mu_0(A_t))$."""
-    rho = note("ρ", piecewise_linear_tolerance(_evenly_spaced(rises)))
+    rho = note("tolerance", piecewise_linear_tolerance(_evenly_spaced(rises)))
     require("ρ is well-behaved", rho.is_well_behaved)
     require("μ(A) ≤ ρ(μ0(A)) for all A", smoothness_violation(Family([mu]), mu0, rho) is None)
     eta = note("η", rho(epsilon) / epsilon)
     A = note("A_t", density_truncation(mu, mu0, epsilon, rho(epsilon)).removed)
     if only_if_non_empty:
         require("A_t is not empty", len(A) > 0)
+    boundary_case("A_t is empty", len(A) == 0)
     return (
         chain(eta * mu0(A))
         .lt(mu(A), "η μ0(A_t) < μ_t(A_t)")
@@ -171,7 +176,7 @@ strict_repaired = strict.repaired(
     mu=distributions(),
     epsilon=SCALES,
     rho_epsilon=TOLERATED,
-    instances=1200,
+    instances=2000,
     mutants=[{"cutoff": Fraction(9, 10)}],
 )
 def dummy(
@@ -180,7 +185,7 @@ def dummy(
     epsilon: Fraction,
     rho_epsilon: Fraction,
     cutoff: Fraction | int = 1,
-) -> Assertions:
+) -> Iterator[Statement]:
     r"""$\mu_0(A_t) \le \epsilon$ and $\mu_t(A_t) \le \rho(\epsilon)$."""
     require(SMOOTH, _tolerates([mu], mu0, epsilon, rho_epsilon))
     A = note("A_t", density_truncation(mu, mu0, epsilon, cutoff * rho_epsilon))
@@ -207,12 +212,12 @@ def concave_envelope(
     rises: Sequence[Fraction],
     shape: Callable[[list[Corner]], PiecewiseTolerance],
     envelope: Callable[[PiecewiseTolerance], Any] = concave_majorant,
-) -> Assertions:
+) -> Iterator[Statement]:
     r"""The least concave majorant $\tilde\rho$ of a tolerance function $\rho$ is a well-behaved
     tolerance function."""
-    rho = note("ρ", shape(_evenly_spaced(rises)))
+    rho = note("tolerance", shape(_evenly_spaced(rises)))
     require("ρ tends to 0 at 0", rho.tends_to_zero)
-    hull = note("ρ̃", envelope(rho))
+    hull = note("concave majorant", envelope(rho))
     yield step("ρ̃ tends to 0 at 0", hull.tends_to_zero)
     yield eq(hull(0), 0, "ρ̃(0) = 0")
     # Both functions are straight between the corners of ρ, so these decide.

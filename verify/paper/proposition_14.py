@@ -1,5 +1,6 @@
 """Proposition 14: a family of non-atomic distributions has a well-behaved tolerance function."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 from constructions.exact.logic import for_all
@@ -23,6 +24,7 @@ from verify import (
     require,
     step,
 )
+from verify.claims.relations import Statement
 from verify.paper.support.divisible import DivisibleSpaces, LawsMostlyOn, Portions
 
 PROOF = "Appendix B.3, proof of Proposition 14"
@@ -65,12 +67,12 @@ def _least_tolerance(U: Family, mu0: Distribution, z: Fraction) -> Fraction:
     A=lambda X: Portions(X),
     z2=rationals(0, 1, open_low=True),
     z1=lambda z2: rationals(0, z2),
-    instances=600,
+    instances=1000,
     max_points=5,
 )
 def statement(
     X: DivisibleSpace, mu0: Distribution, U: Family, A: Portion, z1: Fraction, z2: Fraction
-) -> Assertions:
+) -> Iterator[Statement]:
     r"""If $U$ is $(\mu_0, \rho)$-generalized smooth and its members are non-atomic, then
     $\tilde\rho(z) = \sup\{\mu(A) : \mu \in U, \mu_0(A) \le z\}$ is a well-behaved tolerance
     function for $U$, and $\tilde\rho \le \rho$."""
@@ -100,7 +102,7 @@ def statement(
 )
 def split(
     X: DivisibleSpace, mu0: Distribution, mu: Distribution, A: Portion, delta: Fraction
-) -> Assertions:
+) -> Iterator[Statement]:
     r"""For non-atomic $\mu \ll \mu_0$ and $\delta \in [0, \mu_0(A)]$, some $B \subseteq A$ has
     $\mu_0(B) \le \delta$ and $\mu(B) \ge \mu(A) \delta / \mu_0(A)$."""
     _require_densities(X, mu0, Family([mu]), "μ ≪ μ0")

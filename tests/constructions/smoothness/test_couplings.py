@@ -34,6 +34,7 @@ def test_one_step_follows_the_definitions(space, epsilon, eta, data):
     for step, removed in [
         (density_truncation(law, base, epsilon, 2 * eta), dense),
         (light_point_truncation(law, base, epsilon, eta, cells), dense & light),
+        (light_point_truncation(law, base, str(epsilon), eta, cells), dense & light),
     ]:
         assert step.removed == removed
         assert step.dummy_probability == law(removed)

@@ -9,8 +9,8 @@ from constructions.measures.distribution import Distribution
 from constructions.measures.divisible import DivisibleSpace, Portion
 from constructions.measures.space import Event, Space
 from verify import Domain, DomainOnSpace, Merge, Scope, Size, Source, Symbols, rationals
-from verify.claims.domains.measures import Distributions
-from verify.claims.domains.scalars import rational_from_json
+from verify.claims.domains.measures import Distributions, Events
+from verify.claims.domains.scalars import Rationals, rational_from_json
 from verify.claims.values import Json, abridged, json_list, plain
 
 
@@ -87,8 +87,8 @@ class Portions(Domain[Portion]):
         return (Portion(self._ambient, shares) for shares in product(*options))
 
     def simpler(self, value: Portion) -> Iterator[Portion]:
-        for position, share in product(range(len(value.fractions)), (0, 1, Fraction(1, 2))):
-            yield self._with(value, position, Fraction(share))
+        for position, halves in product(range(len(value.fractions)), (0, 2, 1)):
+            yield self._with(value, position, Fraction(halves, 2))
 
     def merged(self, value: Portion, merge: Merge) -> Portion:
         ambient = DivisibleSpaces().merged(value.ambient, merge)
@@ -125,3 +125,27 @@ class LawsMostlyOn(Distributions):
 
     def nearby(self, value: Distribution, source: Source) -> Distribution:
         return self._restricted(super().nearby(value, source), source)
+
+
+class MostlyWhole(Events):
+    """All events, but half of the draws are the whole space, which has the most atoms."""
+
+    def draw(self, source: Source) -> Event:
+        return self.space(source).whole if source.chance(1, 2) else super().draw(source)
+
+
+class MostlyAboveAtoms(Rationals):
+    """All ε in (0, 1), but most draws lie between twice the heaviest atom of A and μ(A)."""
+
+    def __init__(self, mu: Distribution, ambient: DivisibleSpace, event: Event) -> None:
+        super().__init__(Fraction(0), Fraction(1), open_low=True, open_high=True)
+        self._mu, self._event, self._atoms = mu, event, event & ambient.atoms
+
+    def draw(self, source: Source) -> Fraction:
+        low = 2 * max((self._mu[x] for x in self._atoms), default=Fraction(0))
+        high = self._mu(self._event)
+        if low < high and source.chance(5, 6):
+            value = low if source.chance(1, 6) else source.rational(low, high)
+            if value in self:
+                return value
+        return super().draw(source)
