@@ -193,45 +193,6 @@ def worst_case_regret(
     return worst_case(learner, functions, family, horizon, target=target).value
 
 
-def worst_erm_mistakes(
-    functions: HypothesisClass, family: DistributionClass, horizon: int, target: Iterable[Point]
-) -> Fraction:
-    """The most expected mistakes of any ERM, over all ways to break ties and all adaptive
-    adversaries within the family, when the labels are those of `target`, a member of the class.
-
-    Only the set of consistent functions matters, so this reaches long horizons.
-
-    >>> from constructions.learning.classes import thresholds
-    >>> from constructions.measures.named import diracs
-    >>> worst_erm_mistakes(thresholds(3), diracs(3), 10, [2])
-    Fraction(3, 1)
-    """
-    check_game(functions, family)
-    space, rounds = functions.space, check_count(horizon, "the horizon")
-    truth = space.event(target)
-    if truth not in functions:
-        raise InputError(f"the target {truth} is not in the class")
-    budget = _Budget(rounds)
-    # A version space is the set of its functions' differences from the target.
-    layers = [{frozenset(mask ^ truth.mask for mask in functions.masks)}]
-    for played in range(rounds):
-        budget.spend(sum(map(len, layers[-1])) * len(space), played)
-        layers.append({kept for alive in layers[-1] for kept in _survivors(alive, len(space))})
-    values = dict.fromkeys(layers.pop(), Fraction(0))
-    for layer in reversed(layers):
-        later, values = values, {}
-        for alive in layer:
-            rest = [later[kept] for kept in _survivors(alive, len(space))]
-            widest = (a for a in alive if not any(a != b and a & b == a for b in alive))
-            options = ([v + (wrong >> i & 1) for i, v in enumerate(rest)] for wrong in widest)
-            values[alive] = max(expectation(best_member(family, row), row) for row in options)
-    return next(iter(values.values()))
-
-
-def _survivors(alive: frozenset[int], points: int) -> list[frozenset[int]]:
-    return [frozenset(wrong for wrong in alive if not wrong >> i & 1) for i in range(points)]
-
-
 class _Budget:
     def __init__(self, horizon: int) -> None:
         self.horizon = horizon

@@ -6,6 +6,7 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from constructions.learning.classes import HypothesisClass
+from constructions.measures.family import Family
 from tests.strategies import events_on, families_on, spaces
 
 
@@ -25,6 +26,11 @@ def games(max_points=3, max_functions=5, max_members=3):
 
 def histories_on(space, max_size=8):
     return st.lists(st.tuples(st.sampled_from(space.points), st.integers(0, 1)), max_size=max_size)
+
+
+def vertices(family):
+    orders = itertools.permutations(range(len(family.space)))
+    return Family(map(family.best_response, orders))
 
 
 def loss(f, history):

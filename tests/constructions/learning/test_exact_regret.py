@@ -17,12 +17,12 @@ from constructions.learning.exact_regret import (
     expected_regret,
     worst_case,
     worst_case_regret,
-    worst_erm_mistakes,
 )
 from constructions.learning.learners import ERM, Hedge
 from constructions.learning.minimax import minimax_regret
 from constructions.learning.protocol import regret_on
-from constructions.measures.constrained import SmoothFamily
+from constructions.learning.worst_erm import worst_erm_mistakes
+from constructions.measures.constrained import SmoothFamily, TotalVariationBall
 from constructions.measures.distribution import dirac, uniform
 from constructions.measures.named import diracs, single
 from tests.constructions.learning.naive import (
@@ -31,6 +31,7 @@ from tests.constructions.learning.naive import (
     loss,
     mean_regret,
     smoothed_frequency,
+    vertices,
 )
 
 learners = st.sampled_from([ERM, lambda F: Hedge(F, base="1/2"), lambda F: smoothed_frequency])
@@ -84,6 +85,13 @@ def test_the_worst_erm_agrees_with_recursion_over_ties(game, horizon):
     assert worst_erm_mistakes(*game, horizon, target) == naive_worst_erm(*game, horizon, target)
 
 
+@pytest.mark.parametrize("constrain", [SmoothFamily, TotalVariationBall])
+def test_the_worst_erm_under_a_constraint_plays_its_vertices(constrain):
+    functions, family = thresholds(3), constrain(uniform(3), "2/5")
+    expected = naive_worst_erm(functions, vertices(family), 3, functions[1])
+    assert worst_erm_mistakes(functions, family, 3, functions[1]) == expected
+
+
 def test_a_smooth_family_with_no_room_is_its_base():
     functions, learner = thresholds(3), Hedge(thresholds(3), 5)
     rigid, listed = SmoothFamily(uniform(3), 1), single(uniform(3))
@@ -122,6 +130,8 @@ def test_long_games_are_refused(monkeypatch):
     functions = thresholds(3)
     with pytest.raises(TooLargeError, match="simulate"):
         worst_case_regret(ERM(functions), functions, diracs(3), 10**6)
+    with pytest.raises(TooLargeError, match="simulate"):
+        worst_erm_mistakes(functions, diracs(3), 10**6, [])
     monkeypatch.setattr(exact_regret, "MAX_BRANCHES", 500)
     with pytest.raises(TooLargeError, match="simulate"):
         expected_regret(smoothed_frequency, iid_adversary(uniform(3), "1/2"), functions, 9)

@@ -5,12 +5,14 @@ from fractions import Fraction
 import pytest
 
 from constructions.errors import InputError
-from constructions.learning.classes import all_functions, singletons, thresholds
+from constructions.learning.classes import HypothesisClass, all_functions, singletons, thresholds
 from constructions.learning.dimensions import vc_dimension
 from constructions.learning.exact_regret import expected_regret
+from constructions.learning.hidden_paths import hidden_path
 from constructions.learning.learners import ERM
 from constructions.learning.lower_bounds import TreeAdversary, hard_instance
 from constructions.learning.minimax import minimax_regret
+from constructions.measures.family import Family
 from constructions.measures.named import diracs, spike
 
 
@@ -59,6 +61,43 @@ def test_a_hard_instance_forces_regret_below_the_minimax_value(dimension):
     assert vc_dimension(hard.functions) == dimension
     regret = expected_regret(ERM(hard.functions), hard.adversary, hard.functions, 5)
     assert Fraction(1, 2) < regret <= minimax_regret(hard.functions, family, 5)
+
+
+def least_average_regret(games, horizon):
+    """The best prediction after each history, given the chance of that history under each game."""
+    regret, reached = Fraction(0), [[(Fraction(1, len(games)), a.start()) for _, a in games]]
+    for _ in range(horizon):
+        following = []
+        for weights, x in itertools.product(reached, games[0][0].space):
+            rows = [
+                (w * a.distribution(s)[x], a.label(s, x), int(x in f), a, s)
+                for (w, s), (f, a) in zip(weights, games, strict=True)
+            ]
+            regret += min(
+                sum(w * (abs(guess - one) - abs(truth - one)) for w, one, truth, *_ in rows)
+                for guess in (0, 1)
+            )
+            following += [
+                [(w * abs(1 - y - one), a.update(s, x, y)) for w, one, _, a, s in rows]
+                for y in (0, 1)
+            ]
+        reached = [weights for weights in following if any(w for w, _ in weights)]
+    return regret
+
+
+UNEVEN = Family([["2/3", "1/3", 0], ["1/4", "3/4", 0], [0, 0, 1]])
+
+
+@pytest.mark.parametrize(
+    ("family", "horizon"), [(UNEVEN, 1), (UNEVEN, 2), (UNEVEN, 5), (diracs(1), 7), (diracs(3), 7)]
+)
+def test_a_hidden_path_forces_exactly_the_bayes_regret(family, horizon):
+    hard = hard_instance(family, list(singletons(family.space)), 1, horizon, "2/3")
+    hidden = hidden_path(hard.adversary, horizon)
+    games = list(hidden.adversaries())
+    assert HypothesisClass(f for f, _ in games) <= hard.functions
+    assert hidden.forced_regret() == least_average_regret(games, horizon) > 0
+    assert hidden.forced_regret() <= minimax_regret(hard.functions, family, horizon)
 
 
 def test_bad_input_is_named():

@@ -1,4 +1,3 @@
-import itertools
 import math
 from fractions import Fraction
 
@@ -15,13 +14,8 @@ from constructions.measures.constrained import SmoothFamily, TotalVariationBall
 from constructions.measures.distribution import Distribution, uniform
 from constructions.measures.family import Family
 from constructions.measures.named import diracs, single
-from tests.constructions.learning.naive import game_value, games, smoothed_frequency
+from tests.constructions.learning.naive import game_value, games, smoothed_frequency, vertices
 from tests.strategies import scales
-
-
-def vertices(family):
-    orders = itertools.permutations(range(len(family.space)))
-    return Family(map(family.best_response, orders))
 
 
 @given(games(), st.integers(0, 3))
