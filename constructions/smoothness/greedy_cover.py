@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from constructions.display import html_table
@@ -85,11 +87,15 @@ class GreedyCover(GreedyRun):
         total = self.total
         return mixture(self.members, [weight / total for weight in self.coefficients])
 
+    @cached_property
+    def masses(self) -> tuple[Fraction, ...]:
+        """The masses of μ^ε, in point order."""
+        weights, columns = self.coefficients, zip(*self.members, strict=True)
+        return tuple(sum(map(operator.mul, weights, column), Fraction(0)) for column in columns)
+
     def mass(self, event: Iterable[Point]) -> Fraction:
         """μ^ε(A)."""
-        points = tuple(event)
-        terms = zip(self.coefficients, self.members, strict=True)
-        return sum((weight * member(points) for weight, member in terms), Fraction(0))
+        return cost_of(self.sets[0].space.event(event), self.masses)
 
     def _repr_html_(self) -> str:
         ending = f"the last {self.cycle} can repeat for ever" if self.cycle else "cut short"

@@ -1,0 +1,50 @@
+"""Assertions on what the search finds, for the tests of the core constructions' claims."""
+
+from fractions import Fraction
+
+from verify import check, replay
+from verify.engine import stages
+from verify.engine.executors import Executor
+from verify.engine.options import Focus, Options
+from verify.engine.settle import explore
+from verify.engine.tally import Tally
+
+SEEDS = range(5)
+
+
+def by_id(result):
+    return {member.id.removeprefix(f"{result.id}."): member for member in result.claims}
+
+
+def failure(claim, seed=0, **focus):
+    """The first failing instance that the search meets, or None."""
+    task = stages.Task(claim, Options(seed, solver=False), Focus(**focus))
+    tally = explore(task, Executor(), Tally())
+    assert tally.error is None
+    return tally.failure
+
+
+def smallest_witness(claim, seed):
+    found = failure(claim, seed)
+    assert found is not None
+    witness = stages.shrink(stages.Task(claim, Options(seed, solver=False)), found)
+    assert replay(witness, claim).verdict == "refuted"
+    return witness
+
+
+def assert_within(witness, family, points, members, steps, denominator):
+    """The witness is no larger, by points, members, greedy steps and then denominator."""
+    rows = witness.inputs[family]
+    scalars = [value for value in witness.inputs.values() if isinstance(value, str)]
+    largest = max(Fraction(x).denominator for row in [*rows, scalars] for x in row)
+    size = len(rows[0]), len(rows), len(witness.picks) // 2, largest
+    assert size <= (points, members, steps, denominator)
+
+
+def assert_holds_and_can_fail(claim, exercised):
+    outcome = check(claim, solver=False)
+    assert outcome.verdict == "disputed" if claim.disputed else outcome.passed, str(outcome)
+    assert outcome.applicable - outcome.trivial >= exercised
+    for mutant in claim.mutants:
+        assert failure(claim.variant(**mutant)), mutant
+    assert claim.mutants or failure(claim, factor=Fraction(2))

@@ -1,0 +1,39 @@
+import pytest
+
+from tests.verify.paper.searches import (
+    SEEDS,
+    assert_holds_and_can_fail,
+    assert_within,
+    by_id,
+    smallest_witness,
+)
+from verify import check
+from verify.paper.lemma_2 import RESULT
+
+CLAIMS = by_id(RESULT)
+# Points, members, steps and denominator of a known witness.
+FALSE = {
+    "overlap": (1, 1, 2, 1),
+    "half-mass": (1, 1, 2, 1),
+    "terminates": (2, 2, 2, 1),
+    "eq-2.sign-only": (2, 2, 1, 12),
+}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("name", FALSE)
+def test_the_search_finds_a_small_witness(name, seed):
+    assert_within(smallest_witness(CLAIMS[name], seed), "U", *FALSE[name])
+
+
+@pytest.mark.parametrize("name", [name for name in CLAIMS if name not in [*FALSE, "statement"]])
+def test_passes(name):
+    assert_holds_and_can_fail(CLAIMS[name], exercised=80)
+
+
+def test_the_qualitative_statement_is_no_pass():
+    assert check(CLAIMS["statement"]).verdict == "unchecked"
+
+
+def test_the_sign_only_variant_does_not_count_against_the_paper():
+    assert [name for name in FALSE if CLAIMS[name].ours] == ["eq-2.sign-only"]

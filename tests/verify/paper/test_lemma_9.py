@@ -1,0 +1,25 @@
+import pytest
+
+from tests.verify.paper.searches import (
+    SEEDS,
+    assert_holds_and_can_fail,
+    assert_within,
+    by_id,
+    smallest_witness,
+)
+from verify.paper.lemma_9 import RESULT
+
+CLAIMS = by_id(RESULT)
+# Points, members, steps and denominator of a known witness.
+FALSE = {"remaining-mass": (2, 2, 2, 4), "defined": (1, 1, 0, 1)}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("name", FALSE)
+def test_the_search_finds_a_small_witness(name, seed):
+    assert_within(smallest_witness(CLAIMS[name], seed), "U", *FALSE[name])
+
+
+@pytest.mark.parametrize("name", [name for name in CLAIMS if name not in FALSE])
+def test_passes(name):
+    assert_holds_and_can_fail(CLAIMS[name], exercised=60)
