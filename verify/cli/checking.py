@@ -61,10 +61,19 @@ class Selection:
     files: Sequence[str] = ()
 
 
+def built_in_paper() -> "Paper":
+    from verify.paper.catalogue import PAPER
+
+    return PAPER
+
+
 def select_targets(targets: Sequence[str]) -> Selection:
+    """With no targets, the whole of the built-in paper."""
     from verify.claims.paper import Paper
     from verify.engine.loading import load_paper, select
 
+    if not targets:
+        return Selection(built_in_paper(), built_in_paper().claims)
     papers: dict[Path | None, Paper] = {}
     claims: list[Claim] = []
     for target in targets:
@@ -77,10 +86,8 @@ def select_targets(targets: Sequence[str]) -> Selection:
         elif Path(target).is_file():
             raise InputError(f"{target} is not a claims file, which is Python and ends in .py")
         else:
-            from verify.paper.catalogue import PAPER
-
-            papers[None] = PAPER
-            claims += select(PAPER, [target])
+            papers[None] = built_in_paper()
+            claims += select(papers[None], [target])
     paper, *others = papers.values()
     if others:
         results = [result for each in papers.values() for result in each.results]

@@ -30,9 +30,7 @@ def review(
     from verify.report.terminal import print_review
 
     if paper is None:
-        from verify.paper.catalogue import PAPER
-
-        selection = checking.Selection(PAPER, PAPER.claims)
+        selection = checking.select_targets([])
     else:
         loaded = load_paper(paper)
         selection = checking.Selection(loaded, loaded.claims, [paper.name])

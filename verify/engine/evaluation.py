@@ -15,7 +15,7 @@ from verify.claims.relations import Assertion, Chain, Relation, Statement
 from verify.claims.run import CURRENT_RUN, Picker, PremiseNotMet, Run
 from verify.engine import activity
 from verify.engine.instances import Inputs, Instance
-from verify.engine.options import Focus
+from verify.engine.options import UNDEFINED, Focus
 
 Status: TypeAlias = Literal["unmet", "trivial", "held", "failed", "undecided", "error"]
 
@@ -115,6 +115,8 @@ class Evaluator:
             result.status, result.problem = "undecided", error
         except (Exception, SystemExit) as error:
             result.status, result.problem = "error", error
+            if self.focus.dropped_premises:
+                result.status, result.problem = "unmet", PremiseNotMet(UNDEFINED, False)
         return result
 
 

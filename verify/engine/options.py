@@ -12,6 +12,9 @@ DEFAULT_INSTANCES = 4000
 THOROUGH_FACTOR = 10
 DEFAULT_CONSTANT = Fraction(1000)
 
+UNDEFINED = "the claim is defined"
+"""Stands as the unmet premise where a claim raises because a real premise was dropped."""
+
 
 @dataclass(frozen=True)
 class Options:

@@ -12,7 +12,7 @@ from verify.engine import stages
 from verify.engine.constants import constant_report
 from verify.engine.executors import Executor
 from verify.engine.isolation import ChildStopped
-from verify.engine.options import DEFAULT_CONSTANT
+from verify.engine.options import DEFAULT_CONSTANT, Options
 from verify.engine.outcome import (
     ConstantReport,
     Description,
@@ -49,6 +49,19 @@ def describe(claim: Claim) -> Description:
     )
 
 
+def replay_witness(claim: Claim, witness: Witness, executor: Executor) -> Outcome:
+    """The verdict on this one instance. Raises InputError if the witness does not fit the claim."""
+    about = describe(claim)
+    if claim.body is None:
+        return Outcome(claim.id, "unchecked", about, claim.unchecked)
+    try:
+        outcome = executor.call(stages.replay, Task(claim, Options()), witness)
+    except ChildStopped as stopped:
+        verdict: Verdict = "undecided" if stopped.timed_out else "error"
+        outcome = Outcome(claim.id, verdict, error=stopped.report, cut_short=stopped.timed_out)
+    return dataclasses.replace(outcome, about=about)
+
+
 def explore(
     task: Task, executor: Executor, tally: Tally, advance: Callable[[int], None] = lambda _: None
 ) -> Tally:
@@ -67,6 +80,18 @@ def explore(
         if tally.is_settled:
             break
     return tally
+
+
+def smallest_failure(task: Task, executor: Executor) -> tuple[Tally, Witness | None]:
+    """A whole search under the task's focus, and its confirmed and shrunk witness if it has one."""
+    tally = explore(task, executor, Tally())
+    confirmed = tally.failure and executor.call(stages.confirm, task, tally.failure)
+    return tally, _shrunk(task, executor, confirmed) if isinstance(confirmed, Witness) else None
+
+
+def _shrunk(task: Task, executor: Executor, confirmed: Witness) -> Witness:
+    smallest = executor.call(stages.shrink, task, confirmed)
+    return smallest if isinstance(smallest, Witness) else confirmed
 
 
 class Settlement:
@@ -136,7 +161,7 @@ class Settlement:
             self.tally.error = confirmed
             return
         self._found["witness"] = confirmed
-        witness = self._found["witness"] = self._shrunk(self._task, confirmed)
+        witness = self._found["witness"] = _shrunk(self._task, self._executor, confirmed)
         self._judge_other_steps(witness)
         if witness.boundary:
             self._look_away_from_boundary()
@@ -151,15 +176,6 @@ class Settlement:
             if isinstance(confirmed, Witness):
                 self._found[key] = dataclasses.replace(witness, worked=confirmed.worked)
 
-    def _shrunk(self, task: Task, confirmed: Witness) -> Witness:
-        smallest = self._executor.call(stages.shrink, task, confirmed)
-        return smallest if isinstance(smallest, Witness) else confirmed
-
-    def _search_again(self, task: Task) -> tuple[Tally, Witness | None]:
-        tally = explore(task, self._executor, Tally())
-        confirmed = tally.failure and self._executor.call(stages.confirm, task, tally.failure)
-        return tally, self._shrunk(task, confirmed) if isinstance(confirmed, Witness) else None
-
     def _judge_other_steps(self, first: Witness) -> None:
         """One failing step must not hide another, nor be blamed for it."""
         witness: Witness | None = first
@@ -172,14 +188,14 @@ class Settlement:
                 return
             if not self.tally.steps.keys() - failing and not _may_have_more_steps(self._claim):
                 return
-            self._step_tally, witness = self._search_again(
-                self._task.focused(ignored_steps=failing)
+            self._step_tally, witness = smallest_failure(
+                self._task.focused(ignored_steps=failing), self._executor
             )
             if witness is not None and self._found["witness"].refutes == "construction":
                 self._found["witness"] = witness
 
     def _look_away_from_boundary(self) -> None:
-        tally, witness = self._search_again(self._task.focused(interior=True))
+        tally, witness = smallest_failure(self._task.focused(interior=True), self._executor)
         if witness is not None:
             self._found["interior_witness"] = witness
         elif not tally.is_settled and not tally.undecided and not self._claim.unbounded:

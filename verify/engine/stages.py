@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from constructions.errors import InputError
 from verify.claims.claim import Claim
+from verify.claims.run import PremiseNotMet
 from verify.engine.constants import beat_constant
 from verify.engine.enumeration import MAX_ENUMERATED, enumerate_scopes
 from verify.engine.errors import error_report
@@ -15,7 +16,7 @@ from verify.engine.evaluation import Evaluation, Evaluator
 from verify.engine.float_scan import written_float
 from verify.engine.instances import Inputs
 from verify.engine.options import Focus, Options
-from verify.engine.outcome import ErrorReport, Witness
+from verify.engine.outcome import ErrorReport, Outcome, Witness
 from verify.engine.replay import evaluate_stored, explained
 from verify.engine.search import sample, search
 from verify.engine.shrink import Shrinker
@@ -109,6 +110,29 @@ def _unconfirmed(task: Task, evaluation: Evaluation) -> ErrorReport:
         "a claim must depend on its inputs and picks alone"
     )
     return error_report(problem, evaluation.instance, task.claim.body)
+
+
+def replay(task: Task, witness: Witness) -> Outcome:
+    name = task.claim.id
+    if written := scan_source(task):
+        return Outcome(name, "error", error=written)
+    try:
+        evaluator, evaluation = evaluate_stored(task.evaluator(), witness)
+    except InputError as error:
+        raise InputError(f"the witness does not fit {name}: {error}") from None
+    problem = evaluation.problem
+    if isinstance(problem, PremiseNotMet):
+        reason = f'The witness no longer fails: it does not meet the premise "{problem.name}".'
+        return Outcome(name, "vacuous", reason=reason, instances=1)
+    if problem is not None:
+        report = error_report(problem, evaluation.instance, task.claim.body)
+        return Outcome(name, "error" if evaluation.status == "error" else "undecided", error=report)
+    if evaluation.status == "failed":
+        found = explained(evaluator, evaluation)
+        return Outcome(name, "refuted", instances=1, applicable=1, witness=found)
+    reason = "The witness no longer fails. That is one instance; `check` searches for others."
+    trivial = int(evaluation.status == "trivial")
+    return Outcome(name, "tested", reason=reason, instances=1, applicable=1, trivial=trivial)
 
 
 def shrink(task: Task, witness: Witness) -> Witness | ErrorReport:

@@ -16,7 +16,7 @@ from verify.report.files import write_atomically
 _PLAIN_NAME = re.compile(r"[\w+=,@-][\w+=,@.-]{0,119}")
 
 
-def as_json(value: Review | Witness | Outcome) -> Any:
+def as_json(value: object) -> Any:
     return msgspec.to_builtins(value)
 
 

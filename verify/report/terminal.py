@@ -1,13 +1,16 @@
 """Outcomes and reviews on a terminal."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from verify.claims.claim import Claim
+from verify.claims.paper import Result
+from verify.engine import probe
 from verify.engine.explain import Row, rows
 from verify.engine.outcome import Outcome
 from verify.engine.review import ResultReport, Review, is_printed_line
@@ -53,9 +56,27 @@ def print_rows(console: Console, heading: Text, table: Iterable[Row]) -> None:
     console.print()
 
 
+def _heading(outcome: Outcome) -> Text:
+    return Text.assemble(_text(outcome.id, "bold"), ": ", _word(outcome.verdict))
+
+
 def print_outcome(console: Console, outcome: Outcome) -> None:
-    heading = Text.assemble(_text(outcome.id, "bold"), ": ", _word(outcome.verdict))
-    print_rows(console, heading, rows(outcome))
+    print_rows(console, _heading(outcome), rows(outcome))
+
+
+def print_probe(console: Console, found: probe.Probe) -> None:
+    print_rows(console, _heading(found.outcome), probe.rows(found))
+
+
+def print_contents(console: Console, contents: Iterable[tuple[Result, Sequence[Claim]]]) -> None:
+    for result, claims in contents:
+        console.print(Text.assemble(_text(result.id, "bold"), "  ", _text(result.title)))
+        for claim in claims:
+            statement = tex_to_text(" ".join(claim.statement.split()))
+            line = Text.assemble("  ", _text(claim.id), "  ", _text(statement, "dim"))
+            console.print(
+                line, no_wrap=True, overflow="ellipsis", soft_wrap=not console.is_terminal
+            )
 
 
 def count_verdicts(outcomes: Iterable[Outcome]) -> str:
