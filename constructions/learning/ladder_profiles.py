@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import groupby
 
 from constructions.errors import InputError
 from constructions.exact.rationals import RationalLike, unit_scale
@@ -96,7 +97,9 @@ def ladder_profile(
             )
         space = family.space
         results = tuple(measured_fragmentation(family, scale, report) for scale in scales)
-        sigma = 1 / sum((family.envelope([x]) for x in space), Fraction(0))
+        # Equal terms are gathered, so that an irrational σ has a short formula.
+        peaks = groupby(family.envelope([x]) for x in space)
+        sigma = 1 / sum((len(list(run)) * peak for peak, run in peaks), Fraction(0))
         if not rounds:
             return Rung(n, len(space), results, sigma, None)
         report("the minimax regret")

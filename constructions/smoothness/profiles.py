@@ -173,7 +173,8 @@ def _bases(
         yield describe("centre", family.base)
     yield describe("best σ", attempt(lambda: smoothest_base(family)))
     progress("the base measure of Lemma 2")
-    mixed = _too_large(family) or attempt(lambda: mixture_base_measure(family))
+    obstacle = _too_large(family) or _irrational(family)
+    mixed = obstacle or attempt(lambda: mixture_base_measure(family))
     if isinstance(mixed, Skipped):
         yield describe("Lemma 2", mixed)
     else:
@@ -181,7 +182,7 @@ def _bases(
     for scale in fragments or [_DEFAULT_SINGLE_SCALE]:
         progress("the base measure of Lemma 9")
         build = partial(scale_base_measure, family, scale, fragments=fragments.get(scale))
-        single = _too_large(family) or attempt(build)
+        single = obstacle or attempt(build)
         name = f"Lemma 9 at {cell_text(scale)}"
         yield describe(name, single if isinstance(single, Skipped) else single.measure)
 
@@ -209,6 +210,13 @@ def _too_large(family: DistributionClass) -> Skipped | None:
         f"the family has {masses:,} positive masses, and the limit for searches over its events "
         f"is {MAX_MASSES_FOR_BASES:,}; tolerance_bounds and mixture_base_measure have no such limit"
     )
+
+
+def _irrational(family: DistributionClass) -> Skipped | None:
+    curved = isinstance(family, ConstrainedFamily) and family.cap_corners() is None
+    if curved or not all(law.is_rational for law in generators(family)):
+        return Skipped("the lemmas' measures are built only from members with rational masses")
+    return None
 
 
 def _sets_text(sets: Iterable[Event]) -> str:
