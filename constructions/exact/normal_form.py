@@ -50,6 +50,7 @@ class _Rewriting:
         self.forms: list[Polynomial] = []
         self.uses = Counter(i for step in program if step[0] not in LEAVES for i in step[1:])
         self.balls = cache(partial(enclose, program))
+        self.factored = cache(lambda position: self.ring.factor(self.forms[position]))
 
     def run(self) -> Polynomial:
         for position, (operation, *operands) in enumerate(self.program):
@@ -135,7 +136,7 @@ class _Rewriting:
                 parts = [(operands[0], int(power))]
             else:
                 parts = []
-                factor_sign, factors = self.ring.factor(self.forms[position])
+                factor_sign, factors = self.factored(position)
                 if factor_sign == 0:
                     return 0, {}
                 sign *= factor_sign if times % 2 else 1

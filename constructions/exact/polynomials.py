@@ -6,7 +6,9 @@ none is found, `NoNormalForm` is raised.
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
+from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from constructions.exact.coprime_base import CoprimeBase
@@ -19,12 +21,32 @@ Polynomial: TypeAlias = dict[Monomial, Rational]
 Exponents: TypeAlias = dict[int, Rational]
 
 MAX_PRODUCT_TERMS = 20_000
-MAX_WORK = 200_000
+MAX_WORK = 100_000
 MAX_COEFFICIENT_BITS = 1 << 18
 
 
 class NoNormalForm(Exception):
     """The rewriting would be too large, or needs a sign that is not known."""
+
+
+class _Exponent(Fraction):
+    """A Fraction that remembers its hash, as monomials are hashed all the time."""
+
+    __slots__ = ("known_hash",)
+
+    known_hash: int
+
+    def __hash__(self) -> int:
+        return self.known_hash
+
+
+@lru_cache(maxsize=1 << 12)
+def _exponent(numerator: int, denominator: int) -> Rational:
+    if denominator == 1:
+        return numerator
+    exponent = _Exponent(numerator, denominator)
+    exponent.known_hash = Fraction.__hash__(exponent)
+    return exponent
 
 
 class Atom(NamedTuple):
@@ -63,19 +85,19 @@ class Ring:
     def term(self, exponents: Exponents, coefficient: Rational = 1) -> Polynomial:
         """One term. Whole powers of integers move into the coefficient, unless they are huge."""
         monomial = []
+        parts = [1, 1]
         for position, exponent in sorted(exponents.items()):
             kind, argument, _ = self.atoms[position]
-            if kind == "integer" and (whole := math.floor(exponent)):
+            numerator, denominator = exponent.as_integer_ratio()
+            if kind == "integer" and (whole := numerator // denominator):
                 bits = abs(whole) * argument.bit_length()
                 if bits <= MAX_COEFFICIENT_BITS:
                     self.spend(bits >> 9)
-                    coefficient *= Fraction(argument) ** whole
-                    exponent -= whole
-            if exponent:
-                monomial.append(
-                    (position, int(exponent) if exponent.denominator == 1 else exponent)
-                )
-        return {tuple(monomial): coefficient}
+                    parts[whole < 0] *= argument ** abs(whole)
+                    numerator %= denominator
+            if numerator:
+                monomial.append((position, _exponent(numerator, denominator)))
+        return {tuple(monomial): coefficient if parts == [1, 1] else coefficient * Fraction(*parts)}
 
     def multiply(self, left: Polynomial, right: Polynomial) -> Polynomial:
         size, bits = len(left) * len(right), _bits(left) + _bits(right)
@@ -109,7 +131,8 @@ class Ring:
 
     def factor(self, polynomial: Polynomial) -> tuple[int, Exponents]:
         """The sign of a polynomial, and its absolute value as a product of positive atoms."""
-        exponents, rest = self.split(polynomial)
+        single = len(polynomial) == 1 and self._is_positive(next(iter(polynomial)))
+        exponents, rest = ({}, polynomial) if single else self.split(polynomial)
         sign = self.sign(rest)
         if sign == 0:
             return 0, {}
@@ -207,16 +230,22 @@ class Ring:
 
     def sign(self, polynomial: Polynomial, may_exponentiate: bool = True) -> int:
         """−1, 0 or 1."""
-        if (sign := self._evident_sign(polynomial, self.precisions[:1])) is not None:
+        if (sign := self._evident_sign(polynomial, ())) is not None:
             return sign
         polynomial = self.split(polynomial)[1]
-        if (sign := self._evident_sign(polynomial, self.precisions)) is not None:
+        if (sign := self._evident_sign(polynomial, self.precisions[:1])) is not None:
             return sign
+        with suppress(NoNormalForm):
+            return self._sign_by_eliminating(polynomial, may_exponentiate)
+        if (sign := self._evident_sign(polynomial, self.precisions[1:])) is not None:
+            return sign
+        raise NoNormalForm
+
+    def _sign_by_eliminating(self, polynomial: Polynomial, may_exponentiate: bool) -> int:
         atoms = _atoms_in(polynomial)
-        if may_exponentiate and any(
-            self._is(p, "log") and not self.atoms[p].positive for p in atoms
-        ):
-            return self._sign_by_exponentiating(polynomial)
+        logs = {p for p in atoms if self._is(p, "log") and not self.atoms[p].positive}
+        if may_exponentiate and logs:
+            return self._sign_by_exponentiating(polynomial, logs)
         if roots := [position for position in atoms if self._is(position, "sum")]:
             return self._sign_by_raising(polynomial, max(roots))
         raise NoNormalForm
@@ -233,11 +262,12 @@ class Ring:
                 return sign
         return None
 
-    def _sign_by_exponentiating(self, polynomial: Polynomial) -> int:
+    def _sign_by_exponentiating(self, polynomial: Polynomial, logs: set[int]) -> int:
         """Compare exp of the positive terms with exp of the others, so that logs of sums merge."""
+        weights = [c for m, c in polynomial.items() if not logs.isdisjoint(dict(m))]
         scale = Fraction(
-            math.lcm(*(c.denominator for c in polynomial.values())),
-            math.gcd(*(c.numerator for c in polynomial.values())),
+            math.lcm(*(c.denominator for c in weights)),
+            math.gcd(*(c.numerator for c in weights)),
         )
         above = self.exp({m: c * scale for m, c in polynomial.items() if c > 0})
         below = self.exp({m: -c * scale for m, c in polynomial.items() if c < 0})
@@ -264,10 +294,12 @@ class Ring:
         def ball(value: Rational) -> Ball:
             return arb(value.numerator) / value.denominator
 
+        @cache
+        def raised(position: int, exponent: Rational) -> Ball:
+            return balls[position] ** ball(exponent)
+
         def total(terms: Iterable[tuple[Monomial, Rational]]) -> Ball:
-            products = (
-                math.prod((balls[p] ** ball(e) for p, e in m), start=ball(c)) for m, c in terms
-            )
+            products = (math.prod((raised(p, e) for p, e in m), start=ball(c)) for m, c in terms)
             return sum(products, arb(0))
 
         with flint().ctx.workprec(precision):

@@ -2,8 +2,10 @@
 
 import math
 import numbers
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import Any, cast
 
 from constructions.errors import FloatError, InputError
 from constructions.exact.expressions import flint
@@ -25,6 +27,7 @@ __all__ = [
     "ExactReal",
     "Real",
     "RealLike",
+    "Symbolic",
     "ceil",
     "exp",
     "floor",
@@ -39,6 +42,24 @@ __all__ = [
 # A rational power longer than this stays a formula.
 MAX_POWER_BITS = 1 << 18
 _LARGEST_UNSIGNED_POWER = 64
+
+
+class Symbolic(NonRational, ABC):
+    """A solver's symbol that evaluates the functions of this module in its own way."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def evaluate(self, function: str, *arguments: Any) -> Any:
+        """The value of "log", "exp", "power", "floor" or "ceil", where this is an argument."""
+
+
+def _symbol_among(*arguments: object) -> Symbolic | None:
+    for argument in arguments:
+        # Testing the plain base class first is several times quicker.
+        if isinstance(argument, NonRational) and isinstance(argument, Symbolic):
+            return argument
+    return None
 
 
 def _read(value: object, name: str) -> Real:
@@ -66,6 +87,8 @@ def log(x: RealLike, base: RealLike | None = None) -> ExactReal:
     >>> log(Fraction(4, 3)), log(8, 2), log(0)
     (log(4/3), Fraction(3, 1), -∞)
     """
+    if (symbol := _symbol_among(x, base)) is not None:
+        return cast(Real, symbol.evaluate("log", *([x] if base is None else [x, base])))
     node = _read(x, "the argument of log")
     if base is not None:
         return _log_to_base(node, _read(base, "the base of log"))
@@ -113,6 +136,8 @@ def exp(x: RealLike) -> ExactReal:
     >>> exp(log(3)), exp(1) * exp(2) == exp(3)
     (Fraction(3, 1), True)
     """
+    if (symbol := _symbol_among(x)) is not None:
+        return cast(Real, symbol.evaluate("exp", x))
     node = _read(x, "the argument of exp")
     if node.is_infinite:
         return node if node is INFINITY else ratio(0, 1)
@@ -153,6 +178,8 @@ def sqrt(x: RealLike) -> ExactReal:
     >>> sqrt(Fraction(9, 4)), sqrt(8) == 2 * sqrt(2)
     (Fraction(3, 2), True)
     """
+    if (symbol := _symbol_among(x)) is not None:
+        return cast(Real, symbol.evaluate("power", x, Fraction(1, 2)))
     return _power(_read(x, "the argument of sqrt"), leaf("rational", 1, 2))
 
 
@@ -170,6 +197,8 @@ def power(x: RealLike, exponent: RealLike) -> ExactReal:
             f"a power with the float {exponent} is inexact; "
             "write sqrt(x), or power(x, Fraction(a, b))"
         )
+    if (symbol := _symbol_among(x, exponent)) is not None:
+        return cast(Real, symbol.evaluate("power", x, exponent))
     return _power(_read(x, "the base of a power"), _read(exponent, "the exponent"))
 
 
@@ -217,9 +246,13 @@ def floor(x: RealLike) -> int:
     >>> floor(log(1000) / log(10)), ceil(sqrt(2))
     (3, 2)
     """
+    if (symbol := _symbol_among(x)) is not None:
+        return cast(int, symbol.evaluate("floor", x))
     return math.floor(simplest(_read(x, "the argument of floor")))
 
 
 def ceil(x: RealLike) -> int:
     """The smallest integer that is at least x. Raises InputError at ±∞."""
+    if (symbol := _symbol_among(x)) is not None:
+        return cast(int, symbol.evaluate("ceil", x))
     return math.ceil(simplest(_read(x, "the argument of ceil")))
