@@ -69,7 +69,7 @@ def largeness(family: Any, epsilon: Fraction) -> Callable[[Fraction], bool]:
         return lambda z: z**a.numerator >= (epsilon / factor) ** a.denominator
     require(kind == "piecewise-linear", f"the kind of family {kind!r:.40} is unknown")
     corners = [(fraction(z), fraction(y)) for z, y in family["corners"]]
-    require(corners[0] == (0, 0) and corners[-1][0] == 1 <= corners[-1][1], "ρ must span [0, 1]")
+    require(not any(corners[0]) and corners[-1][0] == 1 <= corners[-1][1], "ρ must span [0, 1]")
     require(all(p[0] < q[0] for p, q in pairwise(corners)), "the corners must be in order")
     lines = [((y1 - y0) / (z1 - z0), z0, y0) for (z0, y0), (z1, y1) in pairwise(corners)]
     require(all(p[0] >= q[0] >= 0 for p, q in pairwise(lines)), "ρ must be concave, and not fall")

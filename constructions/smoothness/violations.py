@@ -51,7 +51,7 @@ def smoothness_violation(
 
     ρ is a `Tolerance` or any non-decreasing function; its limit at 0 is not examined. A concave
     `Tolerance` on a listed family needs one sort per member, at any size. Where the exact front of
-    events is too long, certified bounds decide, and UndecidedError is raised if ρ lies between them.
+    events is too long, certified bounds decide. Raises UndecidedError if ρ lies between them.
 
     >>> from constructions.measures.distribution import uniform
     >>> print(smoothness_violation(Family([["3/4", "1/4"]]), uniform(2), lambda z: z))

@@ -17,7 +17,7 @@ class Knapsack:
     """One row with its demand.
 
     Masses too fine for machine integers are rounded up. Every cover then stays one, so
-    `least_weight` is still a true lower bound; and `light_cover` checks its set on the exact masses.
+    `least_weight` is still a true lower bound. `light_cover` checks its set on the exact masses.
     """
 
     def __init__(self, row: Sequence[int], demand: int) -> None:

@@ -91,7 +91,7 @@ class BranchAndPrice:
         return None if if_so is None or if_not is None else Cases(row, at_most, if_so, if_not)
 
     def _persist(self, count: int) -> None:
-        """Alternate ever longer exhaustive searches and ever wider dives, until `count` is settled."""
+        """Alternate ever longer searches and ever wider dives, until `count` is settled."""
         bounds = self.bounds
         self.root.reach(count + 1, self._unlimited(count + 1), prove=False)
         weights = self.root.integer_weights([1.0] * len(self.knapsacks))
@@ -135,7 +135,7 @@ class BranchAndPrice:
 
 
 def _choices(solution: Fractional) -> Iterator[list[Column]]:
-    """What to fix next, best first: all the covers that the LP nearly takes whole, then each one."""
+    """What to fix next, best first: the covers that the LP nearly takes whole, then each other."""
     ranked = sorted(solution.amounts, key=solution.amounts.__getitem__, reverse=True)
     whole = [column for column in ranked if solution.amounts[column] > 0.9]
     if whole:

@@ -15,7 +15,7 @@ Progress: TypeAlias = Callable[[int, int], object]
 
 EXACT_POINTS = 20
 # A unit of work is about one step of the depth-first search's inner loop.
-FULL_WORK = 45_000_000
+FULL_WORK = 38_000_000
 _SEARCH_WORK = 60_000
 _SEARCH_POINTS = 28
 _LP_POINTS = 17
@@ -46,7 +46,7 @@ class Solution:
 
 
 def solve(problem: Covering, budget: Budget, progress: Progress | None = None) -> Solution:
-    """The most disjoint covers: exactly up to 20 points, and otherwise as far as the budget goes."""
+    """The most disjoint covers: exactly up to 20 points, and beyond as far as the budget goes."""
     pairs = list(zip(problem.rows, problem.demands, strict=True))
     single = {x for row, demand in pairs for x, mass in enumerate(row) if mass >= demand}
     alone = sorted(single)

@@ -1,5 +1,7 @@
 """The exact optimum by dynamic programming over all subsets of at most 20 points."""
 
+from collections.abc import Iterator, Sequence
+from itertools import chain, starmap
 from typing import Any
 
 import numpy as np
@@ -8,6 +10,9 @@ from numpy.typing import NDArray
 from constructions.measures.event_tables import integer_dtype, subset_sums
 from constructions.smoothness.covering.problem import Covering, positions
 
+# At 8 bytes each. The tables of further rows are built again whenever they are needed.
+_TABLE_ENTRIES_KEPT = 48 << 20
+
 
 def most_covers(problem: Covering, at_most: int) -> list[int]:
     """As many disjoint covers as there are, up to `at_most`.
@@ -15,13 +20,16 @@ def most_covers(problem: Covering, at_most: int) -> list[int]:
     Layer k marks the sets that hold k covers. A set S holds one more if, in some row, its lightest
     subset in layer k leaves the demand over. That minimum is taken for all S at once.
     """
-    tables = [
-        _tables(row, demand) for row, demand in zip(problem.rows, problem.demands, strict=True)
-    ]
+    rows = list(zip(problem.rows, problem.demands, strict=True))
+    kept = [_tables(*row) for row in rows[: _TABLE_ENTRIES_KEPT >> problem.size]]
+
+    def tables() -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
+        return chain(kept, starmap(_tables, rows[len(kept) :]))
+
     layers = [np.ones(1 << problem.size, dtype=bool)]
     while len(layers) <= at_most:
         layer = np.zeros_like(layers[0])
-        for sums, allowed in tables:
+        for sums, allowed in tables():
             lightest = np.where(layers[-1], sums, sums[-1])
             layer |= _minimum_over_subsets(lightest, problem.size) <= allowed
         if not layer[-1]:
@@ -32,7 +40,7 @@ def most_covers(problem: Covering, at_most: int) -> list[int]:
     for layer in reversed(layers[:-1]):
         inside = subset_sums([1 << point for point in positions(free)], np.int32)
         inside = inside[layer[inside]]
-        for sums, allowed in tables:
+        for sums, allowed in tables():
             rest = int(inside[np.argmin(sums[inside])])
             if sums[rest] <= allowed[free]:
                 break
@@ -41,7 +49,7 @@ def most_covers(problem: Covering, at_most: int) -> list[int]:
     return covers
 
 
-def _tables(row: Any, demand: int) -> tuple[NDArray[Any], NDArray[Any]]:
+def _tables(row: Sequence[int], demand: int) -> tuple[NDArray[Any], NDArray[Any]]:
     """Each set's sum, and the largest sum of a subset that leaves the demand over."""
     sums = subset_sums(row, integer_dtype(max(sum(row), demand)))
     if sums.dtype.itemsize <= 4:
