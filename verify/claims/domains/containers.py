@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 from typing import Any, Generic, TypeVar
 
 from constructions.errors import InputError
@@ -15,6 +15,8 @@ from verify.claims.domains.source import Source
 from verify.claims.values import Json, json_list, show
 
 T = TypeVar("T")
+
+_MAX_LISTED_ELEMENTS = 20_000
 
 
 class Sequences(Domain[tuple[T, ...]]):
@@ -47,7 +49,9 @@ class Sequences(Domain[tuple[T, ...]]):
         elements = self._element.enumerate(scope)
         if elements is None:
             return None
-        listed = list(elements)
+        listed = list(islice(elements, _MAX_LISTED_ELEMENTS + 1))
+        if len(listed) > _MAX_LISTED_ELEMENTS:
+            return None
         return (row for length in self._lengths(scope) for row in product(listed, repeat=length))
 
     def extent(self, scope: Scope) -> str:

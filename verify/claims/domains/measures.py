@@ -17,6 +17,7 @@ from verify.claims.domains.source import Source
 from verify.claims.values import Json, abridged, json_list, plain
 
 _MAX_LISTED_POINTS = 16
+_MAX_LISTED_LAWS = 20_000
 
 
 def laws_up_to(denominator: int, space: Space) -> Iterator[Distribution]:
@@ -38,8 +39,11 @@ class Distributions(DomainOnSpace[Distribution]):
         masses = json_list(data, "a distribution", len(space))
         return Distribution([rational_from_json(mass, "a mass") for mass in masses], space)
 
-    def enumerate(self, scope: Scope) -> Iterator[Distribution]:
-        return laws_up_to(scope.denominator, self.space(scope))
+    def enumerate(self, scope: Scope) -> Iterator[Distribution] | None:
+        space = self.space(scope)
+        if math.comb(scope.denominator + len(space), len(space)) > _MAX_LISTED_LAWS:
+            return None
+        return laws_up_to(scope.denominator, space)
 
     def simpler(self, value: Distribution) -> Iterator[Distribution]:
         weights, total = value.scaled()
@@ -124,8 +128,9 @@ class SmoothLaws(Distributions):
             raise InputError(f"{law} is not {self._sigma}-smooth for {self._base}")
         return law
 
-    def enumerate(self, scope: Scope) -> Iterator[Distribution]:
-        return filter(self._is_smooth, super().enumerate(scope))
+    def enumerate(self, scope: Scope) -> Iterator[Distribution] | None:
+        laws = super().enumerate(scope)
+        return None if laws is None else filter(self._is_smooth, laws)
 
     def simpler(self, value: Distribution) -> Iterator[Distribution]:
         yield self._base
