@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from constructions.display import html_table
-from constructions.errors import InputError
+from constructions.errors import InputError, TooLargeError
 from constructions.exact.logic import exists, for_all
 from constructions.exact.rationals import RationalLike, unit_scale
 from constructions.measures.distribution import Distribution, mixture
@@ -22,6 +22,8 @@ from constructions.smoothness.disjoint_sets import candidate_members
 
 CoverRule: TypeAlias = Literal["printed", "sign-only", "repaired"]
 Choice: TypeAlias = tuple[Event, Distribution]
+
+MAX_POINTS_FOR_PICKS = 14
 
 # In step i, the member of step j has the weight ratio^(i−j).
 _RATIOS = {"printed": Fraction(1, 2), "sign-only": Fraction(2), "repaired": Fraction(2)}
@@ -127,7 +129,7 @@ def greedy_cover(
     steps as there are points, which the default `max_steps` allows. With `stop_at_cycle`, the
     run ends as soon as its last picks can be repeated for ever.
 
-    A `pick` is offered all events, so it needs at most 22 points. The default takes an
+    A `pick` is offered all events, so it needs at most 14 points. The default takes an
     admissible event of largest envelope, and raises TooLargeError only past 40 points.
 
     >>> from constructions.measures.family import Family
@@ -148,14 +150,14 @@ def greedy_cover(
     costs = [Fraction(0)] * len(family.space)
     run: list[Choice] = []
     stopped, cycle = False, None
-    while len(run) < limit and not (cycle and stop_at_cycle):
+    while len(run) < limit and not cycle:
         choice = _next_choice(family, scale, costs, len(run) + 1, pick)
         if choice is None:
-            stopped, cycle = True, None
+            stopped = True
             break
         run.append(choice)
         costs = [ratio * (c + factor * m) for c, m in zip(costs, choice[1].masses, strict=True)]
-        if ratio < 1:
+        if ratio < 1 and (stop_at_cycle or len(run) == limit):
             periods = range(1, len(run) + 1)
             cycle = next((p for p in periods if _repeats(run[-p:], costs, ratio, factor)), None)
     if not run:
@@ -177,6 +179,11 @@ def pick_choice(
     costs: Sequence[Fraction],
 ) -> Choice | None:
     """Pick A and then μ such that ``admissible(μ(A), the cost of A)``, if there are any."""
+    if len(family.space) > MAX_POINTS_FOR_PICKS:
+        raise TooLargeError(
+            f"a pick is offered all events, for up to {MAX_POINTS_FOR_PICKS} points, not "
+            f"{len(family.space)}; leave it out to use the default search"
+        )
 
     def has_member(event: Event) -> bool:
         cost = cost_of(event, costs)

@@ -31,9 +31,9 @@ from verify import (
 from verify.claims.domains.disjoint_events import disjoint_events
 from verify.claims.relations import Statement
 from verify.paper.support.bisection_games import DIRACS, GAMES, by_position, first_consistent, play
+from verify.paper.support.spill_patterns import SpillPattern
 
 SOURCE = GAMES["source"]
-Offsets = tuple[Fraction, ...]
 
 
 @claim(
@@ -101,16 +101,11 @@ def increasing(r: Fraction, s: Fraction, q: Fraction) -> Assertions:
 
 @claim(id="lemma-1.eq-7", mutants=[{"whole_half": True}], **GAMES)
 def eq_7(
-    learner: LearnerLike,
-    epsilon: Fraction,
-    offsets: Offsets,
-    spilled: Fraction,
-    T: int,
-    whole_half: bool = False,
+    learner: LearnerLike, U: SpillPattern, T: int, whole_half: bool = False
 ) -> Iterator[Statement]:
     r"""Some $(a_t, b_t)$ has $P(\exists s \le t : x_s \in (a_t, b_t)) \le \epsilon/8$, and $c_t$
     and $r^\star$ lie in $(a_{t-1}, b_{t-1})$."""
-    game = play(learner, epsilon, offsets, spilled, T)
+    game = play(learner, U, T)
     a, b = Fraction(0), Fraction(1)
     for t, now in enumerate(game.rounds, 1):
         c, (low, high) = now.midpoint, now.interval
@@ -119,7 +114,7 @@ def eq_7(
         a, b = ((c, b) if now.side else (a, c)) if whole_half else (low, high)
         laws = (by_position(earlier.member).items() for earlier in game.rounds[:t])
         missed = math.prod(1 - sum(mass for q, mass in law if a < q < b) for law in laws)
-        yield le(1 - missed, epsilon / 8, "Eq. (7)")
+        yield le(1 - missed, U.epsilon / 8, "Eq. (7)")
         a, b = low, high
 
 
@@ -134,16 +129,11 @@ def _name(swapped: bool) -> str:
 
 @claim(id="lemma-1.label", **GAMES)
 def label(
-    learner: LearnerLike,
-    epsilon: Fraction,
-    offsets: Offsets,
-    spilled: Fraction,
-    T: int,
-    swapped: bool = False,
+    learner: LearnerLike, U: SpillPattern, T: int, swapped: bool = False
 ) -> Iterator[Statement]:
     r"""With $b_t = c_t$ if $z_t = 0$, and $a_t = c_t$ if $z_t = 1$, $f^\star$ equals $1 - z_t$ on
     $A_{\phi(c_t)}$."""
-    game = play(learner, epsilon, offsets, spilled, T)
+    game = play(learner, U, T)
     for now in game.rounds:
         value = game.target(rational_index(now.midpoint))
         yield eq(value, 1 - _counted(now, swapped), f"f*(c_t) = {_name(not swapped)}")
@@ -151,16 +141,11 @@ def label(
 
 @claim(id="lemma-1.half", **GAMES)
 def half(
-    learner: LearnerLike,
-    epsilon: Fraction,
-    offsets: Offsets,
-    spilled: Fraction,
-    T: int,
-    swapped: bool = False,
+    learner: LearnerLike, U: SpillPattern, T: int, swapped: bool = False
 ) -> Iterator[Statement]:
     r"""For the $z_t$ of Eq. (6), $P(\hat y' = z_t, x_t \in \{c_t\})
     \ge P(x_t \in \{c_t\})/2$."""
-    for now in play(learner, epsilon, offsets, spilled, T).rounds:
+    for now in play(learner, U, T).rounds:
         mass = by_position(now.member)[now.midpoint]
         name = f"P(ŷ′ = {_name(swapped)}, c_t) ≥ P(c_t)/2"
         yield ge(now.rehearsed[_counted(now, swapped)], mass / 2, name)
@@ -173,17 +158,12 @@ def half(
     **{**GAMES, "T": integers(2, 4)},
 )
 def transfer(
-    learner: LearnerLike,
-    epsilon: Fraction,
-    offsets: Offsets,
-    spilled: Fraction,
-    T: int,
-    leak_counts: int = 1,
+    learner: LearnerLike, U: SpillPattern, T: int, leak_counts: int = 1
 ) -> Iterator[Statement]:
     r"""For each $z$, $P(\hat y_t = z, x_t \in \{c_t\}) \ge P(\hat y' = z, x_t \in \{c_t\}) -
     P(\exists s < t : x_s \in (a_{t-1}, b_{t-1}))$."""
     leak = Fraction(0)
-    for now in play(learner, epsilon, offsets, spilled, T).rounds:
+    for now in play(learner, U, T).rounds:
         for z in (0, 1):
             bound = now.rehearsed[z] - leak_counts * leak
             yield ge(now.played[z], bound, "the labels of f* in place of f_{c_t}", trivial=0)
@@ -192,34 +172,22 @@ def transfer(
 
 @claim(id="lemma-1.round", uses=["lemma-1.half", "lemma-1.transfer"], **GAMES)
 def each_round(
-    learner: LearnerLike,
-    epsilon: Fraction,
-    offsets: Offsets,
-    spilled: Fraction,
-    T: int,
-    swapped: bool = False,
+    learner: LearnerLike, U: SpillPattern, T: int, swapped: bool = False
 ) -> Iterator[Statement]:
     r"""$P(\hat y_t = z_t, x_t \in \{c_t\}) \ge \epsilon/8$ in each round."""
-    for now in play(learner, epsilon, offsets, spilled, T).rounds:
+    for now in play(learner, U, T).rounds:
         name = f"P(ŷ_t = {_name(swapped)}, c_t) ≥ ε/8"
-        yield ge(now.played[_counted(now, swapped)], epsilon / 8, name)
+        yield ge(now.played[_counted(now, swapped)], U.epsilon / 8, name)
 
 
 @claim(
     id="lemma-1.mistakes", uses=["lemma-1.label", "lemma-1.round"], mutants=[{"side": max}], **GAMES
 )
-def mistakes(
-    learner: LearnerLike,
-    epsilon: Fraction,
-    offsets: Offsets,
-    spilled: Fraction,
-    T: int,
-    side: Any = min,
-) -> Assertions:
+def mistakes(learner: LearnerLike, U: SpillPattern, T: int, side: Any = min) -> Assertions:
     r"""The expected number of mistakes against $f^\star$ in $T$ rounds is at least
     $\epsilon T/8$."""
-    game = play(learner, epsilon, offsets, spilled, T, side)
-    return ge(game.expected_mistakes, epsilon * T / 8, "εT/8 mistakes")
+    game = play(learner, U, T, side)
+    return ge(game.expected_mistakes, U.epsilon * T / 8, "εT/8 mistakes")
 
 
 UNSWAPPED = [{"swapped": False}]

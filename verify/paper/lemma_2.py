@@ -18,12 +18,10 @@ from verify import (
     claim,
     distributions,
     eq,
-    families,
     ge,
     integers,
     le,
     note,
-    pick,
     rationals,
     require,
     sequences,
@@ -31,7 +29,7 @@ from verify import (
     unchecked,
 )
 from verify.claims.relations import Statement
-from verify.paper.support.concentrated_families import OftenConcentrated
+from verify.paper.support.concentrated_families import OftenConcentrated, free_picks, is_small
 
 SOURCE = "Section 3, proof of Lemma 2"
 SCALES = rationals(0, 1, open_low=True)
@@ -67,7 +65,7 @@ def overlap(
 ) -> Iterator[Statement]:
     r"""In a run whose step $i$ has the weights $2^{j-i}$,
     $\mu_i(A_j) \le \frac{\epsilon}{2^{j-i+1}} \mu_j(A_j)$ whenever $j > i$."""
-    run = greedy_cover(U, epsilon, rule, pick=pick, max_steps=steps, stop_at_cycle=False)
+    run = greedy_cover(U, epsilon, rule, pick=free_picks(U), max_steps=steps, stop_at_cycle=False)
     A, mu = run.sets, run.members
     for i, j in combinations(range(len(run)), 2):
         mass = note(f"μ_{i + 1}(A_{j + 1})", mu[i](A[j]))
@@ -90,7 +88,7 @@ def half_mass(
 ) -> Iterator[Statement]:
     r"""In a run whose step $i$ has the weights $2^{j-i}$, the sets
     $B_i = A_i \setminus \bigcup_{j>i} A_j$ are disjoint, and $\mu_i(B_i) \ge \epsilon/2$."""
-    run = greedy_cover(U, epsilon, rule, pick=pick, max_steps=steps, stop_at_cycle=False)
+    run = greedy_cover(U, epsilon, rule, pick=free_picks(U), max_steps=steps, stop_at_cycle=False)
     if len(run) == 1:
         return
     A, mu, B = run.sets, run.members, note("B_1, B_2, …", run.remainders)
@@ -115,7 +113,7 @@ def half_mass(
 def terminates(U: Family, epsilon: Fraction, rule: CoverRule = "printed") -> Iterator[Statement]:
     r"""Picking any $\mu_i \in U$ and $A_i$ with $\mu_i(A_i) \ge \epsilon$ and
     $\mu_i(A_i) \ge \frac{2}{\epsilon} \sum_{j<i} 2^{j-i} \mu_j(A_i)$ must come to an end."""
-    run = greedy_cover(U, epsilon, rule, pick=pick)
+    run = greedy_cover(U, epsilon, rule, pick=free_picks(U))
     if run.cycle:
         note("the period with which the last picks can repeat for ever", run.cycle)
     if run.stopped or run.cycle:
@@ -137,10 +135,15 @@ def terminates(U: Family, epsilon: Fraction, rule: CoverRule = "printed") -> Ite
 def eq_2(U: Family, epsilon: Fraction, rule: CoverRule = "printed") -> Iterator[Statement]:
     r"""After a run that ends at step $n$, $\mu^\epsilon = \frac{2}{\epsilon} \sum_{j \le n} \mu_j$
     has $\mu_U(A) \le \epsilon + \mu^\epsilon(A)$ for all $A$."""
-    run = greedy_cover(U, epsilon, rule, pick=pick, max_steps=6, stop_at_cycle=False)
+    run = greedy_cover(
+        U, epsilon, rule, pick=free_picks(U), max_steps=len(U.space) + 3, stop_at_cycle=False
+    )
     require("the run has ended", run.stopped)
     note("μ^ε", run.masses)
-    for A in filter(None, U.space.events()):
+    X = U.space
+    # A member exceeds μ^ε most on the points where it is the larger.
+    worst = (X.event(x for x, mass in zip(X, run.masses, strict=True) if mu[x] > mass) for mu in U)
+    for A in filter(None, X.events() if is_small(U) else worst):
         if (bound := epsilon + run.mass(A)) < 1:
             yield le(note(f"μ_U({A})", U.envelope(A)), bound, "μ_U(A) ≤ ε + μ^ε(A)")
 
@@ -163,7 +166,7 @@ sign_only = eq_2.variant(
     "last scale is below the envelope of every point that has mass, and its ν takes the "
     "remaining weight.",
     uses=["lemma-2.eq-2", "lemma-2.tolerance-chain"],
-    U=families(max_members=2),
+    U=OftenConcentrated(max_members=2, takes_family=False),
     scales=sequences(SCALES, min_length=0, max_length=3),
     last=lambda U: rationals(0, _least_envelope(U), open_low=True, open_high=True),
     nu=sequences(distributions(), max_length=3),

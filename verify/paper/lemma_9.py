@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from constructions.measures.family import Family
 from constructions.measures.space import are_disjoint
+from constructions.smoothness.affordable_events import heaviest_affordable
 from constructions.smoothness.base_measures import ScaleBaseMeasure, scale_base_measure
 from constructions.smoothness.fragmentation import fragmentation_number
 from constructions.smoothness.greedy_cover import remainders
@@ -18,13 +19,12 @@ from verify import (
     ge,
     le,
     note,
-    pick,
     rationals,
     require,
     step,
 )
 from verify.claims.relations import Statement
-from verify.paper.support.concentrated_families import OftenConcentrated
+from verify.paper.support.concentrated_families import OftenConcentrated, free_picks, is_small
 
 SOURCE = "Appendix D, proof of Lemma 9"
 SCALES = rationals(0, 1, open_low=True)
@@ -34,14 +34,16 @@ ONLY_SMALL_SCALES = "Only ε ≤ 1/2 is searched, as the run is empty for larger
 
 def _run(U: Family, epsilon: Fraction) -> ScaleBaseMeasure:
     N = note("N", fragmentation_number(U, epsilon))
-    return scale_base_measure(U, epsilon, fragments=N, pick=pick)
+    return scale_base_measure(U, epsilon, fragments=N, pick=free_picks(U))
 
 
-def _small_envelopes(U: Family, base: ScaleBaseMeasure, power: int) -> Iterator[Fraction]:
-    """The positive μ_U(A), over the events with μ_ε(A) ≤ ε/N^power."""
+def _largest_envelope(U: Family, base: ScaleBaseMeasure, power: int) -> Fraction:
+    """The largest μ_U(A), over the events with μ_ε(A) ≤ ε/N^power."""
     threshold = base.epsilon / base.fragments**power
-    small = (A for A in U.space.events() if base.measure(A) <= threshold)
-    return (mass for mass in map(U.envelope, small) if mass > 0)
+    if is_small(U):
+        return max(U.envelope(A) for A in U.space.events() if base.measure(A) <= threshold)
+    least_mass = Fraction(1, U.scaled()[1])
+    return U.envelope(heaviest_affordable(U, base.measure.masses, threshold, least_mass) or ())
 
 
 @claim(
@@ -59,7 +61,7 @@ def statement(U: Family, epsilon: Fraction, power: int = 2) -> Iterator[Statemen
     r"""For $N = N(\epsilon) < \infty$, some distribution $\mu_\epsilon$ has
     $\mu_\epsilon(A) \le \epsilon/N^2 \Rightarrow \mu_U(A) \le 2\epsilon$."""
     base = scale_base_measure(U, epsilon, fragments=note("N", fragmentation_number(U, epsilon)))
-    largest = note("the largest such μ_U(A)", max(_small_envelopes(U, base, power), default=0))
+    largest = note("the largest such μ_U(A)", _largest_envelope(U, base, power))
     if largest > 0 and 2 * epsilon < 1:
         yield constructed("μ_ε", base.measure, lambda _: largest <= 2 * epsilon)
 
@@ -151,7 +153,7 @@ def measure(U: Family, epsilon: Fraction, power: int = 2) -> Iterator[Statement]
     $\mu_\epsilon(A) \le \epsilon/N^2$ implies $\mu_U(A) \le 2\epsilon$."""
     run = _run(U, epsilon)
     note("μ_ε", run.measure)
-    if largest := max(_small_envelopes(U, run, power), default=0):
+    if largest := _largest_envelope(U, run, power):
         yield le(largest, 2 * epsilon, "μ_U(A) ≤ 2ε", trivial=1)
 
 

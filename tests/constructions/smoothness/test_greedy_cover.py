@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from constructions import Distribution, Family
-from constructions.errors import InputError
+from constructions.errors import InputError, TooLargeError
 from constructions.measures.named import diracs
 from constructions.smoothness.greedy_cover import greedy_cover
 from tests.constructions.smoothness.classes_of_laws import listed_or_constrained
@@ -90,5 +90,7 @@ def test_bad_input_is_named():
         greedy_cover(diracs(2), 1, "fixed")
     with pytest.raises(InputError, match="max_steps"):
         greedy_cover(diracs(2), 1, max_steps=0)
+    with pytest.raises(TooLargeError, match="default search"):
+        greedy_cover(diracs(15), 1, pick=seeded_pick(0))
     with pytest.raises(InputError, match="chose nothing"):
         greedy_cover(diracs(2), 1, pick=lambda *_: None)

@@ -18,7 +18,8 @@ FALSE = ["label", "half", "round"]
 @pytest.mark.parametrize("name", FALSE)
 def test_diracs_and_a_constant_learner_show_the_exchanged_label(name, seed):
     inputs = smallest_witness(CLAIMS[name], seed).inputs
-    assert inputs == {"learner": "always 1", "epsilon": "1", "offsets": [], "spilled": "0", "T": 1}
+    diracs = {"epsilon": "1", "offsets": [], "spilled": "0"}
+    assert inputs == {"learner": "always 1", "U": diracs, "T": 1}
 
 
 @pytest.mark.parametrize("name", [name for name in CLAIMS if name not in [*FALSE, "chain"]])

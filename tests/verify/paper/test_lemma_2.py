@@ -1,5 +1,6 @@
 import pytest
 
+from constructions.measures.named import spike
 from tests.verify.paper.searches import (
     SEEDS,
     assert_holds_and_can_fail,
@@ -37,3 +38,8 @@ def test_the_qualitative_statement_is_no_pass():
 
 def test_the_sign_only_variant_does_not_count_against_the_paper():
     assert [name for name in FALSE if CLAIMS[name].ours] == ["eq-2.sign-only"]
+
+
+def test_a_family_of_twenty_points():
+    outcome = check(CLAIMS["eq-2"], family=spike(20, "1/10"), instances=30, solver=False)
+    assert outcome.passed, str(outcome)

@@ -1,5 +1,6 @@
 import pytest
 
+from constructions.measures.named import spike
 from tests.verify.paper.searches import (
     SEEDS,
     assert_holds_and_can_fail,
@@ -7,6 +8,7 @@ from tests.verify.paper.searches import (
     by_id,
     smallest_witness,
 )
+from verify import check
 from verify.paper.lemma_9 import RESULT
 
 CLAIMS = by_id(RESULT)
@@ -23,3 +25,8 @@ def test_the_search_finds_a_small_witness(name, seed):
 @pytest.mark.parametrize("name", [name for name in CLAIMS if name not in FALSE])
 def test_passes(name):
     assert_holds_and_can_fail(CLAIMS[name], exercised=60)
+
+
+def test_a_family_of_twenty_points():
+    outcome = check(CLAIMS["measure"], family=spike(20, "1/10"), instances=30, solver=False)
+    assert outcome.passed, str(outcome)

@@ -9,12 +9,12 @@ from constructions.learning.bisection import Bisection, bisection_adversary
 from constructions.learning.protocol import History, LearnerLike
 from constructions.learning.rational_thresholds import (
     OUTSIDE,
-    IndexedFamily,
     rational_at,
     spilling_family,
 )
 from constructions.measures.distribution import Distribution
-from verify import integers, note, pick, rationals, sampled_from, sequences
+from verify import integers, note, pick, sampled_from
+from verify.paper.support.spill_patterns import SpillPattern, SpillPatterns
 
 DIRACS = spilling_family()
 
@@ -42,35 +42,21 @@ LEARNERS: dict[str, LearnerLike] = {
 
 GAMES: dict[str, Any] = {
     "source": "Appendix A, proof of Lemma 1",
-    "reading": "Each A_i is one point. The set at position n/d has two members. Member 0 puts ε "
-    "on it, splits the share `spilled` of the rest over the positions (n + offset)/d, and puts "
-    "what is left outside all the sets. Member 1, present for ε < 1, moves half of each mass "
-    "outside. After T rounds, r* is a point of (a_T, b_T).",
+    "reading": "Each A_i is one point. The set at position n/d has a member that puts ε on it, "
+    "splits the share `spilled` of the rest over the positions (n + offset)/d, and puts what is "
+    "left outside all the sets. For ε < 1 a second member moves half of each mass outside. After "
+    "T rounds, r* is a point of (a_T, b_T).",
     "learner": sampled_from(LEARNERS),
-    "epsilon": rationals(0, 1, open_low=True),
-    "offsets": sequences(rationals(-1, 1), min_length=0, max_length=2),
-    "spilled": rationals(0, 1),
+    "U": SpillPatterns(),
     "T": integers(1, 3),
     "instances": 100,
 }
 """The keywords that the claims about the adversary share."""
 
 
-def play(
-    learner: LearnerLike,
-    epsilon: Fraction,
-    offsets: tuple[Fraction, ...],
-    spilled: Fraction,
-    T: int,
-    side: Any = min,
-) -> Bisection:
+def play(learner: LearnerLike, U: SpillPattern, T: int, side: Any = min) -> Bisection:
     """The adversary's game, with its free choices left to the search and its rounds noted."""
-    spills = [(offset, (1 - epsilon) * spilled / len(offsets)) for offset in offsets]
-    full = spilling_family(epsilon, spills)
-    half = spilling_family(epsilon / 2, [(offset, share / 2) for offset, share in spills])
-    both = IndexedFamily(lambda i: [*full.members(i), *half.members(i)])
-    family = DIRACS if epsilon == 1 else both
-    game = bisection_adversary(family, learner, epsilon, T, pick=pick, side=side)
+    game = bisection_adversary(U.family(), learner, U.epsilon, T, pick=pick, side=side)
     for t, step in enumerate(game.rounds, 1):
         note(f"c_{t}", step.midpoint)
         note(f"μ_{t}, by position", by_position(step.member))
