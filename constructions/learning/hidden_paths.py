@@ -4,6 +4,7 @@ L is the Littlestone dimension of a class over disjoint sets of envelope at leas
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -79,7 +80,8 @@ class HiddenPath:
         total, level = Fraction(0), [self.tree]
         for run in self.runs:
             cases = [(self._hit_chance(n.point), self.bias(n.point, run)) for n in level]
-            total += sum(cases.count(c) * _run_regret(run, *c) for c in set(cases)) / len(level)
+            for case, count in Counter(cases).items():
+                total += Fraction(count, len(level)) * _run_regret(run, *case)
             level = [child for node in level for child in node.children]
         return ratio(*total.as_integer_ratio())
 

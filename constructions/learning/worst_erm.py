@@ -41,7 +41,8 @@ def worst_erm_mistakes(
     # A version space is the set of its functions' differences from the target.
     spaces = [frozenset(mask ^ truth.mask for mask in functions.masks)]
     index = {spaces[0]: 0}
-    starts, following, errors = [], [], []
+    starts, following = [], []
+    errors: list[list[int]] = []
     work = 0
     for alive in spaces:
         work += len(alive) * (len(alive) + len(positions))

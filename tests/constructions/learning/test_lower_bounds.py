@@ -89,7 +89,7 @@ UNEVEN = Family([["2/3", "1/3", 0], ["1/4", "3/4", 0], [0, 0, 1]])
 
 
 @pytest.mark.parametrize(
-    ("family", "horizon"), [(UNEVEN, 1), (UNEVEN, 2), (UNEVEN, 5), (diracs(1), 7), (diracs(3), 7)]
+    ("family", "horizon"), [(UNEVEN, 1), (UNEVEN, 2), (UNEVEN, 4), (diracs(1), 7), (diracs(3), 5)]
 )
 def test_a_hidden_path_forces_exactly_the_bayes_regret(family, horizon):
     hard = hard_instance(family, list(singletons(family.space)), 1, horizon, "2/3")

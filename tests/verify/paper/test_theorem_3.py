@@ -1,0 +1,13 @@
+from tests.verify.paper.regret_checks import assert_exercised
+from verify import check
+from verify.paper.theorem_3 import repaired, separation, statement
+
+
+def test_the_statement_is_disputed_and_its_computation_holds():
+    assert check(statement, solver=False).verdict == "disputed"
+
+
+def test_the_repair_and_the_separation_hold():
+    assert_exercised(repaired, 4)
+    assert_exercised(separation, 4)
+    assert all(separation(4))

@@ -1,0 +1,128 @@
+"""Proposition 4: uniform covers for all VC classes exist exactly under generalized smoothness."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations
+
+from constructions.exact.logic import minimum
+from constructions.learning.classes import HypothesisClass, suffix_unions
+from constructions.learning.covers import covering_radius, is_cover
+from constructions.measures.distribution import Distribution
+from constructions.measures.family import Family
+from constructions.measures.space import Event
+from constructions.smoothness.tolerance import tightest_tolerance
+from verify import (
+    Assertions,
+    Result,
+    claim,
+    distributions,
+    families,
+    ge,
+    gt,
+    le,
+    note,
+    pick,
+    rationals,
+    require,
+    unchecked,
+)
+from verify.claims.domains.disjoint_events import disjoint_events
+from verify.claims.relations import Statement
+from verify.paper.support.regret_bounds import CLASSES, subclasses
+
+SOURCE = "Appendix B.3, proof of Proposition 4"
+LARGEST_SCALE = "ε is the least μ_U(A_i), the hardest case."
+
+statement = unchecked(
+    "proposition-4.statement",
+    "$U$ has uniform covers for all VC classes, or equally for all generalized threshold classes, "
+    "if and only if it is generalized smooth.",
+    "On a finite space every class is its own cover, and every family is generalized smooth. The "
+    "steps of both directions are tested.",
+    source="Section 3.1, Proposition 4",
+    uses=["proposition-4.transfer", "proposition-4.packing", "lemma-2.statement"],
+)
+
+
+@claim(
+    id="proposition-4.transfer",
+    source=SOURCE,
+    reading="The paper does not define ρ⁻¹(ε). It is read as any z > 0 with ρ(z) ≤ ε. The hardest "
+    "case is tested: the tightest ρ, and ε = ρ(z).",
+    U=families(max_members=3),
+    mu0=distributions(),
+    F=CLASSES,
+    z=rationals(0, 1, open_low=True),
+    instances=300,
+    max_points=5,
+)
+def transfer(U: Family, mu0: Distribution, F: HypothesisClass, z: Fraction) -> Iterator[Statement]:
+    r"""If $U$ is $(\mu_0, \rho)$-generalized smooth, a cover of $F$ under $\mu_0$ at scale
+    $\rho^{-1}(\epsilon)$ is an $\epsilon$-uniform cover."""
+    rho = note("ρ", tightest_tolerance(U, mu0))
+    require("ρ tends to 0", rho.tends_to_zero)
+    cover = pick("F_ε", subclasses(F), lambda G: is_cover(G, F, mu0, z)) or F
+    epsilon = note("ε", rho(z))
+    as_printed = covering_radius(cover, F, U, per_member=True)
+    yield le(as_printed, epsilon, "each μ and f have a function within ε", trivial=1)
+    yield le(covering_radius(cover, F, U), epsilon, "one function serves every μ", trivial=1)
+
+
+def _tails(U: Family, A: tuple[Event, ...]) -> tuple[HypothesisClass, Fraction]:
+    """The class of the unions of A_j over j ≥ i, for i in [K], and the largest ε for the sets."""
+    require("there are two sets or more", len(A) >= 2)
+    epsilon = note("ε", minimum(map(U.envelope, A)))
+    require("ε > 0", epsilon > 0)
+    return note("F", HypothesisClass(f for f in suffix_unions(A) if f)), epsilon
+
+
+@claim(
+    id="proposition-4.packing",
+    source=SOURCE,
+    reading=LARGEST_SCALE,
+    U=families(max_members=3),
+    A=disjoint_events(),
+    instances=400,
+    min_points=2,
+)
+def packing(U: Family, A: tuple[Event, ...]) -> Iterator[Statement]:
+    r"""For disjoint $A_i$ with $\mu_U(A_i) \ge \epsilon$, two different unions
+    $\bigcup_{j \ge i} A_j$ differ on a set of envelope at least $\epsilon$."""
+    F, epsilon = _tails(U, A)
+    for f, g in combinations(F, 2):
+        yield ge(U.envelope(f ^ g), epsilon, "μ_U(f ≠ f′) ≥ ε")
+
+
+@claim(
+    id="proposition-4.no-small-cover",
+    source=SOURCE,
+    ours=True,
+    reading="The finite form of “the infinite class has no finite cover”, under Definition 7 as "
+    f"worded. The cover that is tried holds every other member. {LARGEST_SCALE}",
+    U=families(max_members=3),
+    A=disjoint_events(),
+    instances=400,
+    min_points=2,
+    mutants=[{"left_out": -2}],
+)
+def no_small_cover(U: Family, A: tuple[Event, ...], left_out: int = -1) -> Assertions:
+    r"""For disjoint $A_1, \ldots, A_K$ with $\mu_U(A_i) \ge \epsilon$, every $\epsilon/2$-uniform
+    cover of the unions $\bigcup_{j \ge i} A_j$ contains the last of them, $A_K$."""
+    F, epsilon = _tails(U, A)
+    others = [f for f in F if f != F[left_out]]
+    return gt(covering_radius(others, F, U, per_member=True), epsilon / 2, "the rest do not cover")
+
+
+RESULT = Result(
+    "proposition-4",
+    "Uniform covers and generalized smoothness",
+    [statement, transfer, packing, no_small_cover],
+    uses=["lemma-1", "lemma-2"],
+    remarks=[
+        "ρ⁻¹ is never defined. The proof needs any z > 0 with ρ(z) ≤ ε.",
+        "With Definition 7 as worded, a large packing does not by itself rule out a small cover: "
+        "under Diracs, the two constants cover all thresholds. The conclusion stands, because the "
+        "members past a finite cover's last one are far from all of it under a single μ.",
+    ],
+    also_numbered="Proposition 11",
+)
