@@ -102,8 +102,10 @@ class _Writer:
         negative = first.negative != last.negative
         if operation == "/":
             return _Text(self.quotient(first, last), _PRODUCT, negative)
-        factors = [self.bound(text, _PRODUCT) for text in operands if text.body != "1"]
-        return _Text(self.times.join(factors) or "1", _PRODUCT, negative)
+        if first.body == "1" and last.binding != _SUM:
+            return last._replace(negative=negative)
+        factors = (self.bound(text, _PRODUCT) for text in operands)
+        return _Text(self.times.join(factors), _PRODUCT, negative)
 
 
 class _LatexWriter(_Writer):

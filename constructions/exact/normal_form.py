@@ -8,12 +8,12 @@ from functools import cache, partial
 
 from constructions.exact.coprime_base import CoprimeBase
 from constructions.exact.expressions import LEAVES, Ball, Program, enclose, precisions
+from constructions.exact.ordered_ring import OrderedRing
 from constructions.exact.polynomials import (
     Exponents,
     NoNormalForm,
     Polynomial,
     Rational,
-    Ring,
     add_into,
 )
 
@@ -46,7 +46,7 @@ def constant_value(program: Program) -> Fraction | None:
 class _Rewriting:
     def __init__(self, program: Program, base: CoprimeBase) -> None:
         self.program = program
-        self.ring = Ring(base, precisions(program))
+        self.ring = OrderedRing(base, precisions(program))
         self.forms: list[Polynomial] = []
         self.uses = Counter(i for step in program if step[0] not in LEAVES for i in step[1:])
         self.balls = cache(partial(enclose, program))
@@ -121,7 +121,7 @@ class _Rewriting:
         )
 
     def _factor(self, position: int) -> tuple[int, Exponents]:
-        """Like `Ring.factor`, but a product is factored as it was written, not multiplied out."""
+        """Like `ring.factor`, but a product is factored as it was written, not multiplied out."""
         sign = 1
         exponents: Exponents = {}
         pending: dict[int, int] = {position: 1}

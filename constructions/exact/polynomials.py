@@ -1,18 +1,15 @@
-"""Polynomials with rational exponents in logs, roots and exponentials, and their signs.
+"""Polynomials with rational exponents in logs, roots and exponentials.
 
-Every rewriting here is an identity between real numbers, so a sign that is found is right. When
-none is found, `NoNormalForm` is raised.
+Every rewriting is an identity between real numbers. One that would be too large raises
+`NoNormalForm`.
 """
 
-import math
-from collections.abc import Hashable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from constructions.exact.coprime_base import CoprimeBase
-from constructions.exact.expressions import Ball, ball_sign, flint
 
 Rational: TypeAlias = Fraction | int
 # Pairs of an atom's position and its non-zero exponent, in order of position.
@@ -36,7 +33,7 @@ class _Exponent(Fraction):
 
     known_hash: int
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]
         return self.known_hash
 
 
@@ -64,9 +61,8 @@ class Atom(NamedTuple):
 class Ring:
     """The atoms met so far, and arithmetic on polynomials in them. An atom uses only older ones."""
 
-    def __init__(self, base: CoprimeBase, precisions: Sequence[int]) -> None:
+    def __init__(self, base: CoprimeBase) -> None:
         self.base = base
-        self.precisions = precisions
         self.atoms: list[Atom] = []
         self._positions: dict[Hashable, int] = {}
         self._work = 0
@@ -129,37 +125,6 @@ class Ring:
             for factor, exponent in self.base.factor(part).items()
         }
 
-    def factor(self, polynomial: Polynomial) -> tuple[int, Exponents]:
-        """The sign of a polynomial, and its absolute value as a product of positive atoms."""
-        single = len(polynomial) == 1 and self._is_positive(next(iter(polynomial)))
-        exponents, rest = ({}, polynomial) if single else self.split(polynomial)
-        sign = self.sign(rest)
-        if sign == 0:
-            return 0, {}
-        rest = add_into({}, rest, sign)
-        if len(rest) > 1 or not self._is_positive(next(iter(rest))):
-            position, rest = self._sum_atom(rest)
-            add_into(exponents, {position: 1})
-        [(monomial, coefficient)] = rest.items()
-        return sign, add_into(
-            add_into(exponents, dict(monomial)), self.factor_rational(coefficient)
-        )
-
-    def _sum_atom(self, polynomial: Polynomial) -> tuple[int, Polynomial]:
-        """An atom and a positive term whose product is this positive polynomial."""
-        first, a = next(iter(polynomial.items()))
-        for position, (kind, terms, _) in enumerate(self.atoms):
-            if kind != "sum" or len(terms) != len(polynomial):
-                continue
-            self.spend(len(terms))
-            for second, b in terms:
-                exponents = add_into(dict(first), dict(second), -1)
-                if (a > 0) == (b > 0) and self._is_positive(exponents.items()):
-                    quotient = self.term(exponents, Fraction(a) / b)
-                    if self.multiply(dict(terms), quotient) == polynomial:
-                        return position, quotient
-        return self.atom("sum", tuple(polynomial.items())), {(): 1}
-
     def _is_positive(self, monomial: Iterable[tuple[int, Rational]]) -> bool:
         return all(self.atoms[position].positive for position, _ in monomial)
 
@@ -167,10 +132,10 @@ class Ring:
         """A positive common factor, and the rest: no denominators, and sums multiplied out."""
         common: Exponents = {}
         newest = len(self.atoms)
-        while sums := [p for p in _atoms_in(polynomial) if p < newest and self._is(p, "sum")]:
+        while sums := [p for p in atoms_in(polynomial) if p < newest and self._is(p, "sum")]:
             newest = max(sums)
             polynomial = self._expand(self._divide_out(polynomial, [newest], common), newest)
-        shared = [p for p in _atoms_in(polynomial) if self.atoms[p].positive]
+        shared = [p for p in atoms_in(polynomial) if self.atoms[p].positive]
         return common, self._divide_out(polynomial, shared, common)
 
     def _is(self, position: int, kind: str) -> bool:
@@ -228,92 +193,6 @@ class Ring:
                 exponents[self.atom("exp", monomial)] = coefficient
         return self.term(exponents)
 
-    def sign(self, polynomial: Polynomial, may_exponentiate: bool = True) -> int:
-        """−1, 0 or 1."""
-        if (sign := self._evident_sign(polynomial, ())) is not None:
-            return sign
-        polynomial = self.split(polynomial)[1]
-        if (sign := self._evident_sign(polynomial, self.precisions[:1])) is not None:
-            return sign
-        with suppress(NoNormalForm):
-            return self._sign_by_eliminating(polynomial, may_exponentiate)
-        if (sign := self._evident_sign(polynomial, self.precisions[1:])) is not None:
-            return sign
-        raise NoNormalForm
-
-    def _sign_by_eliminating(self, polynomial: Polynomial, may_exponentiate: bool) -> int:
-        atoms = _atoms_in(polynomial)
-        logs = {p for p in atoms if self._is(p, "log") and not self.atoms[p].positive}
-        if may_exponentiate and logs:
-            return self._sign_by_exponentiating(polynomial, logs)
-        if roots := [position for position in atoms if self._is(position, "sum")]:
-            return self._sign_by_raising(polynomial, max(roots))
-        raise NoNormalForm
-
-    def _evident_sign(self, polynomial: Polynomial, precisions: Sequence[int]) -> int | None:
-        if not polynomial:
-            return 0
-        signs = {coefficient > 0 for coefficient in polynomial.values()}
-        if len(signs) == 1 and all(map(self._is_positive, polynomial)):
-            return 1 if signs.pop() else -1
-        for precision in precisions:
-            self.spend(len(polynomial) + len(self.atoms))
-            if (sign := ball_sign(self._enclose(polynomial, precision))) is not None:
-                return sign
-        return None
-
-    def _sign_by_exponentiating(self, polynomial: Polynomial, logs: set[int]) -> int:
-        """Compare exp of the positive terms with exp of the others, so that logs of sums merge."""
-        weights = [c for m, c in polynomial.items() if not logs.isdisjoint(dict(m))]
-        scale = Fraction(
-            math.lcm(*(c.denominator for c in weights)),
-            math.gcd(*(c.numerator for c in weights)),
-        )
-        above = self.exp({m: c * scale for m, c in polynomial.items() if c > 0})
-        below = self.exp({m: -c * scale for m, c in polynomial.items() if c < 0})
-        return self.sign(add_into(above, below, -1), may_exponentiate=False)
-
-    def _sign_by_raising(self, polynomial: Polynomial, position: int) -> int:
-        """The sign of a + b·s^(k/n), from those of a, b and |a|^n − |b|^n·s^k."""
-        groups = self._by_exponent(polynomial, position)
-        if len(groups) != 2:
-            raise NoNormalForm
-        (low, a), (high, b) = groups.items()
-        sign_a, sign_b = self.sign(a, False), self.sign(b, False)
-        if sign_a * sign_b >= 0:
-            return sign_a or sign_b
-        k, n = (high - low).as_integer_ratio()
-        left = self.power(add_into({}, a, sign_a), n)
-        right = self.multiply(self.power(add_into({}, b, sign_b), n), self.term({position: k}))
-        return sign_a * self.sign(add_into(left, right, -1), False)
-
-    def _enclose(self, polynomial: Polynomial, precision: int) -> Ball:
-        arb = flint().arb
-        balls: list[Ball] = []
-
-        def ball(value: Rational) -> Ball:
-            return arb(value.numerator) / value.denominator
-
-        @cache
-        def raised(position: int, exponent: Rational) -> Ball:
-            return balls[position] ** ball(exponent)
-
-        def total(terms: Iterable[tuple[Monomial, Rational]]) -> Ball:
-            products = (math.prod((raised(p, e) for p, e in m), start=ball(c)) for m, c in terms)
-            return sum(products, arb(0))
-
-        with flint().ctx.workprec(precision):
-            for kind, argument, _ in self.atoms:
-                if kind == "integer":
-                    balls.append(arb(argument))
-                elif kind == "log":
-                    balls.append(balls[argument].log())
-                elif kind == "exp":
-                    balls.append(total([(argument, 1)]).exp())
-                else:
-                    balls.append(total(argument) if kind == "sum" else argument(precision))
-            return total(polynomial.items())
-
 
 def add_into(
     total: dict[Any, Rational], other: dict[Any, Rational], factor: Rational = 1
@@ -331,7 +210,7 @@ def add_into(
     return total
 
 
-def _atoms_in(polynomial: Polynomial) -> set[int]:
+def atoms_in(polynomial: Polynomial) -> set[int]:
     return {position for monomial in polynomial for position, _ in monomial}
 
 

@@ -60,7 +60,7 @@ def unit_scale(value: object, name: str) -> Fraction:
     """`number(value)`, checked to lie in (0, 1], as every scale ε, δ or σ must."""
     scale = number(value, name)
     if not 0 < scale <= 1:
-        raise InputError(f"{name} must lie in (0, 1], not {scale}")
+        raise InputError(f"{name} must lie in (0, 1], not {brief(scale)}")
     return scale
 
 
@@ -99,6 +99,17 @@ def format_rational(value: Fraction | int) -> str:
     """The text "a/b", or "a" for an integer, with no cap on digits."""
     numerator, denominator = (Decimal(int(part)) for part in (value.numerator, value.denominator))
     return f"{numerator:f}" if denominator == 1 else f"{numerator:f}/{denominator:f}"
+
+
+def format_number(value: object) -> str:
+    """Any exact number as text, with no cap on digits."""
+    return format_rational(value) if isinstance(value, Fraction | int) else str(value)
+
+
+def brief(value: object, width: int = 60) -> str:
+    """An exact number for a message, with its middle left out if it is long."""
+    text = format_number(value)
+    return text if len(text) <= width else f"{text[: width // 2]}…{text[-width // 2 :]}"
 
 
 def scale_to_integers(values: Iterable[Fraction]) -> tuple[tuple[int, ...], int]:

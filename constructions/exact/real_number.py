@@ -114,7 +114,7 @@ class Real(Expression):
     __truediv__, __rtruediv__ = _arithmetic(_divide), _arithmetic(_divide, reflected=True)
     __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
     __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
-    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)  # type: ignore[assignment]
+    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
 
     def __pow__(self, exponent: RealLike) -> ExactReal:
         from constructions.exact.reals import power
@@ -164,7 +164,7 @@ class Real(Expression):
     def __round__(self, digits: int | None = None) -> int | Fraction:
         if digits is not None:
             scale = Fraction(10) ** int(digits)
-            return ratio(round(self * scale), 1) / scale
+            return ratio(1, 1) * round(self * scale) / scale
         shifted = self + Fraction(1, 2)
         above = math.floor(shifted)
         return above - 1 if above % 2 and shifted == above else above
@@ -198,12 +198,8 @@ class Real(Expression):
         if self._ball is None:
             return hash(self._approximate())
         # Equal numbers must hash alike, however they are written.
-        program = compile_program(self)
-        candidate = rational_candidate(program)
-        with suppress(UndecidedError):
-            if candidate is not None and self == candidate:
-                return hash(candidate)
-        return hash(nearest_float(program))
+        value = rational_value(self)
+        return hash(nearest_float(compile_program(self)) if value is None else value)
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._ball is None:
@@ -306,3 +302,12 @@ def compare(left: Real, right: Real) -> int:
     if left._ball < right._ball:
         return -1
     return 1 if left._ball > right._ball else sign(_subtract(left, right))
+
+
+def rational_value(value: Real) -> Fraction | None:
+    """The rational that a finite Real can be shown to equal, if any."""
+    candidate = rational_candidate(compile_program(value))
+    with suppress(UndecidedError):
+        if candidate is not None and value == candidate:
+            return candidate
+    return None

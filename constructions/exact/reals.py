@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from constructions.errors import FloatError, InputError
 from constructions.exact.expressions import flint
-from constructions.exact.rationals import NonRational, rational
+from constructions.exact.rationals import NonRational, brief, rational
 from constructions.exact.real_number import (
     INFINITY,
     ExactReal,
@@ -94,11 +94,12 @@ def log(x: RealLike, base: RealLike | None = None) -> ExactReal:
         return _log_to_base(node, _read(base, "the base of log"))
     direction = sign(node)
     if direction < 0:
-        raise InputError(f"log is undefined at the negative number {node}")
+        raise InputError(f"log is undefined at the negative number {brief(node)}")
     if direction == 0:
         return -INFINITY
     if node._operation == "rational":
-        return log_sum([(1, *node._operands)])
+        numerator, denominator = node._operands
+        return log_sum([(1, numerator, denominator)])
     if node._operation == "exp":
         return simplest(node._operands[0])
     return node if node.is_infinite else apply("log", node)
@@ -108,7 +109,9 @@ def log_of_base(base: RealLike) -> ExactReal:
     """log(base). Raises InputError unless it is a base: finite, positive and not 1."""
     node = _read(base, "the base of log")
     if node.is_infinite or sign(node) <= 0 or node == 1:
-        raise InputError(f"the base of log must be finite, positive and not 1, but is {node}")
+        raise InputError(
+            f"the base of log must be finite, positive and not 1, but is {brief(node)}"
+        )
     return log(node)
 
 
@@ -214,7 +217,9 @@ def _power(base: Real, exponent: Real) -> ExactReal:
     direction = sign(base)
     if direction < 0:
         if y is None or not is_integer:
-            raise InputError(f"the negative number {base} has no real power {exponent}")
+            raise InputError(
+                f"the negative number {brief(base)} has no real power {brief(exponent)}"
+            )
         return -_power(-base, exponent) if y % 2 else _power(-base, exponent)
     if direction == 0:
         if sign(exponent) < 0:

@@ -13,7 +13,7 @@ from fractions import Fraction
 from typing import Any
 
 from constructions.errors import FloatError
-from constructions.exact.rationals import exact_spelling
+from constructions.exact.rationals import brief, exact_spelling
 
 _STRICT = ContextVar("strict arithmetic", default=False)
 _OBSERVER: ContextVar[Callable[[Any, Any], None] | None] = ContextVar("observer", default=None)
@@ -116,9 +116,10 @@ def _contact_message(operation: object, value: float) -> str:
 
 
 def _leak_message(operation: object, left: Any, right: Any) -> str:
+    is_integer, left, right = right.denominator == 1, brief(left), brief(right)
     if operation is operator.truediv:
         return f"{left}/{right} between integers is a float; write Fraction(a, b) for a/b"
-    if right.denominator == 1:
+    if is_integer:
         return f"{left}**{right} between integers is a float; write Fraction({left})**k"
     return f"x**({right}) is a float; write sqrt(x), or power(x, Fraction(a, b))"
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from constructions.errors import InputError
 from constructions.exact.logic import maximum
-from constructions.exact.rationals import number
+from constructions.exact.rationals import format_number, number
 from constructions.exact.strict import ratio
 
 
@@ -39,12 +39,12 @@ class ConvexFunction:
         return maximum(a * t + b * s for a, b in self.lines)
 
     def __str__(self) -> str:
-        texts = [_line_text(*line).replace("-", "−") for line in self.lines]
+        texts = [_line_text(*map(format_number, line)).replace("-", "−") for line in self.lines]
         return "t ↦ " + (texts[0] if len(texts) == 1 else f"max({', '.join(texts)})")
 
 
-def _line_text(slope: Fraction, intercept: Fraction) -> str:
-    linear = {"0": "", "1": "t", "-1": "-t"}.get(str(slope), f"{slope}·t")
-    if not linear or str(intercept) == "0":
-        return linear or str(intercept)
+def _line_text(slope: str, intercept: str) -> str:
+    linear = {"0": "", "1": "t", "-1": "-t"}.get(slope, f"{slope}·t")
+    if not linear or intercept == "0":
+        return linear or intercept
     return f"{linear} + {intercept}".replace("+ -", "- ")

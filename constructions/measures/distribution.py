@@ -7,18 +7,20 @@ import numbers
 import operator
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from constructions.display import html_table
 from constructions.errors import InputError
 from constructions.exact.logic import for_all, negation
 from constructions.exact.rationals import (
     NonRational,
-    format_rational,
+    brief,
+    format_number,
     number,
     parse_rational,
     scale_to_integers,
 )
+from constructions.exact.real_number import Real, rational_value
 from constructions.exact.strict import is_strict, ratio
 from constructions.measures.space import Event, Point, Space, as_space, same_space
 
@@ -51,11 +53,11 @@ class Distribution:
         self.space, values = _masses_in_order(masses, space)
         for point, value in zip(self.space, values, strict=True):
             if value < 0:
-                raise InputError(f"the mass of {point!r} is negative: {_text(value)}")
+                raise InputError(f"the mass of {point!r} is negative: {brief(value)}")
         total = sum(values, Fraction(0))
         if total != 1:
             raise InputError(
-                f"the masses sum to {_text(total)}, not 1; Distribution.normalized rescales them"
+                f"the masses sum to {brief(total)}, not 1; Distribution.normalized rescales them"
             )
         self._store(values)
 
@@ -156,13 +158,19 @@ class Distribution:
         return negation(self == other)
 
     def __hash__(self) -> int:
+        if self.is_rational:
+            return hash(self._weights)
+        # Reals may be rationals in disguise, and equal laws must hash alike.
+        values = [rational_value(w) if isinstance(w, Real) else w for w in self._weights]
+        if all(isinstance(value, Fraction | int) for value in values):
+            return hash(scale_to_integers(cast(list[Fraction], values))[0])
         return hash(self._weights)
 
     def __str__(self) -> str:
-        return "(" + ", ".join(map(_text, self.masses)) + ")"
+        return "(" + ", ".join(map(format_number, self.masses)) + ")"
 
     def __repr__(self) -> str:
-        return f"Distribution({[_text(mass) for mass in self.masses]}, {self.space})"
+        return f"Distribution({[format_number(mass) for mass in self.masses]}, {self.space})"
 
     def _repr_html_(self) -> str:
         return html_table(["point", *self.space], [["mass", *self.masses]])
@@ -193,10 +201,6 @@ def _read_mass(point: Point, value: object) -> Fraction:
     if inexact and not is_strict():
         return parse_rational(str(value))
     return number(value, f"the mass of {point!r}")
-
-
-def _text(mass: Fraction) -> str:
-    return format_rational(mass) if isinstance(mass, Fraction) else str(mass)
 
 
 def dirac(point: Point, space: Space | int | Iterable[Hashable]) -> Distribution:

@@ -7,7 +7,7 @@ from typing import Any
 
 from constructions.errors import InputError
 from constructions.exact.logic import maximum
-from constructions.exact.rationals import NonRational, number
+from constructions.exact.rationals import NonRational, brief, number
 from constructions.exact.reals import INFINITY, ExactReal, is_infinite, log, log_sum, power, sqrt
 from constructions.exact.strict import ratio
 from constructions.measures.convex import ConvexFunction
@@ -45,7 +45,7 @@ def hockey_stick(p: Distribution, q: Distribution, gamma: object) -> Fraction:
     """
     gamma = number(gamma, "γ")
     if gamma < 0:
-        raise InputError(f"γ must not be negative, but is {gamma}")
+        raise InputError(f"γ must not be negative, but is {brief(gamma)}")
     if _both_rational(p, q) and not isinstance(gamma, NonRational):
         (ps, m), (qs, n) = p.scaled(), q.scaled()
         up, down = n * gamma.denominator, m * gamma.numerator
@@ -102,7 +102,7 @@ def renyi(p: Distribution, q: Distribution, order: object) -> ExactReal:
     """
     alpha = number(order, "the order")
     if alpha < 0:
-        raise InputError(f"the order must not be negative, but is {alpha}")
+        raise InputError(f"the order must not be negative, but is {brief(alpha)}")
     if alpha == 1:
         return kl(p, q)
     pairs = [(a, b) for a, b in _masses(p, q) if a > 0]
@@ -128,7 +128,7 @@ def f_divergence(
     """
     if (at_one := number(f(ratio(1, 1)), "f(1)")) != 0:
         raise InputError(
-            f"an f-divergence needs f(1) = 0, but f(1) = {at_one}; "
+            f"an f-divergence needs f(1) = 0, but f(1) = {brief(at_one)}; "
             "in a claim, draw f from convex_functions(zero_at=1)"
         )
     total = ratio(0, 1)

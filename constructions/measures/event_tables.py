@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from constructions.errors import TooLargeError
 from constructions.exact.strict import ratio
 from constructions.measures.family import Family
-from constructions.measures.space import Event
+from constructions.measures.space import Event, Space
 
 MAX_TABLE_POINTS = 24
 # Python integers take some ten times the memory of machine ones.
@@ -50,9 +50,10 @@ class EnvelopeTable:
 
     numerators: NDArray[Any]
     denominator: int
+    space: Space
 
     def __getitem__(self, event: Event) -> Fraction:
-        return ratio(int(self.numerators[event.mask]), self.denominator)
+        return ratio(int(self.numerators[self.space.mask(event)]), self.denominator)
 
 
 def envelope_table(family: Family) -> EnvelopeTable:
@@ -67,4 +68,4 @@ def envelope_table(family: Family) -> EnvelopeTable:
     largest = subset_sums(rows[0], dtype)
     for row in rows[1:]:
         np.maximum(largest, subset_sums(row, dtype), out=largest)
-    return EnvelopeTable(largest, denominator)
+    return EnvelopeTable(largest, denominator, family.space)

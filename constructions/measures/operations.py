@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from constructions.errors import InputError, TooLargeError
-from constructions.exact.rationals import NonRational, number, rational
+from constructions.exact.rationals import NonRational, brief, number, rational
 from constructions.measures.distribution import Distribution
 from constructions.measures.space import Point, Space, as_space
 
@@ -111,7 +111,7 @@ def iid(p: Distribution, n: int) -> Distribution:
 def _count(n: object) -> int:
     value = rational(n, "n")
     if value.denominator != 1 or value < 0:
-        raise InputError(f"n must be a non-negative integer, not {value}")
+        raise InputError(f"n must be a non-negative integer, not {brief(value)}")
     return int(value)
 
 
@@ -191,7 +191,7 @@ def conditional(p: Distribution, given: Iterable[Point] | Callable[[Point], bool
 def _probability(p: object) -> Fraction:
     value = number(p, "p")
     if not 0 <= value <= 1:
-        raise InputError(f"p must lie in [0, 1], not {value}")
+        raise InputError(f"p must lie in [0, 1], not {brief(value)}")
     return value
 
 

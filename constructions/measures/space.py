@@ -10,6 +10,7 @@ from constructions.errors import InputError, SpaceMismatchError, TooLargeError
 
 Point: TypeAlias = Any
 
+MAX_POINTS = 10**7
 MAX_POINTS_FOR_ALL_EVENTS = 22
 
 
@@ -26,10 +27,13 @@ class Space:
     __slots__ = ("_positions", "name", "points")
 
     def __init__(self, points: SupportsIndex | Iterable[Hashable], name: str | None = None) -> None:
-        labels = points if isinstance(points, Iterable) else range(operator.index(points))
+        labels = points if isinstance(points, Iterable) else _numbered(points)
         self.points: tuple[Point, ...] = tuple(labels)
         self.name = name
-        self._positions = {point: position for position, point in enumerate(self.points)}
+        try:
+            self._positions = {point: position for position, point in enumerate(self.points)}
+        except TypeError:
+            raise InputError("a point must be hashable; use a tuple or a frozenset") from None
         if not self.points:
             raise InputError("a space needs at least one point")
         if len(self._positions) < len(self.points):
@@ -97,6 +101,18 @@ class Space:
     def events(self) -> Iterator[Event]:
         """All 2^n events, in order of their masks. Raises TooLargeError past 22 points."""
         return self.whole.subsets()
+
+
+def _numbered(count: SupportsIndex) -> range:
+    try:
+        size = operator.index(count)
+    except TypeError:
+        raise InputError(
+            f"a space needs a number of points or their labels, not {count!r}"
+        ) from None
+    if size > MAX_POINTS:
+        raise TooLargeError(f"a space has at most {MAX_POINTS:,} points")
+    return range(size)
 
 
 class OnSpace(Protocol):

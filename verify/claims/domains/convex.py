@@ -74,7 +74,7 @@ class ConvexFunctions(Domain[ConvexFunction]):
 
     def enumerate(self, scope: Scope) -> Iterator[ConvexFunction]:
         integers = map(Fraction, range(-scope.denominator, scope.denominator + 1))
-        lines = list(product(integers, repeat=2))
+        lines = [(a, b) for a, b in product(integers, repeat=2)]
         for count in self._counts(scope):
             for chosen in combinations(lines, count):
                 function = ConvexFunction(chosen)

@@ -100,7 +100,7 @@ class PartlyIndependentLaws(JointLaws):
         return law
 
     def enumerate(self, scope: Scope) -> Iterator[Distribution]:
-        return filter(self._is_member, super().enumerate(scope))
+        return filter(self._is_member, super().enumerate(scope) or ())
 
     def nearby(self, value: Distribution, source: Source) -> Distribution:
         return self._project(super().nearby(value, source))
