@@ -56,8 +56,10 @@ class ResultTable:
         return table + "".join(f"<p>{escape(note)}</p>" for note in self.all_notes())
 
 
-def attempt(compute: Callable[[], _T]) -> _T | Skipped:
-    """The result, or the reason why it is out of reach."""
+def attempt(compute: Callable[[], _T], obstacle: Skipped | None = None) -> _T | Skipped:
+    """The result, or the reason why it is out of reach. With an `obstacle`, nothing is tried."""
+    if obstacle is not None:
+        return obstacle
     try:
         return compute()
     except (TooLargeError, UndecidedError) as error:
@@ -66,7 +68,7 @@ def attempt(compute: Callable[[], _T]) -> _T | Skipped:
 
 def _in_brief(value: object) -> str | None:
     """A short and exact spelling of a number, if it has one."""
-    if not isinstance(value, Fraction | int) or abs(value) > 10**9:
+    if not isinstance(value, Fraction | int) or abs(value.numerator) > 10**9:
         return None
     if value.denominator > _PLAIN_DENOMINATOR and 10**_EXACT_PLACES % value.denominator == 0:
         return rounded(value, 9 + _EXACT_PLACES)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 
 from constructions.errors import InputError, TooLargeError
 from constructions.exact.rationals import format_rational, parse_rational
@@ -29,6 +30,7 @@ _DECIMAL = {
     )
     for mark, group in (".,", ",.")
 }
+_USUAL = re.compile(r"0\.[0-9]{1,30}")
 _SAVETXT = re.compile(r"-?[0-9]\.[0-9]{18}e[+-][0-9]{2,3}")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(rf"[0-9]{{1,2}}[-. ]+{_MONTH}|[0-9]{{1,2}}/[0-9]{{1,2}}/[0-9]{{2,4}}", re.I)
@@ -85,8 +87,12 @@ class NumberReader:
     def __init__(self, cells: Collection[str], reading: Reading) -> None:
         self._reading = reading
         self._known: dict[str, Fraction] = {}
-        self._mark = reading.decimal or _evident_mark(cells)
+        self._cells = cells
         self._printed_floats = all(map(_is_printed_float, cells))
+
+    @cached_property
+    def _mark(self) -> str | None:
+        return self._reading.decimal or _evident_mark(self._cells)
 
     def __call__(self, cell: str) -> Fraction:
         """The cell's value. The message of an error continues a sentence about the cell."""
@@ -95,6 +101,8 @@ class NumberReader:
         return self._known[cell]
 
     def _read(self, cell: str) -> Fraction:
+        if self._reading.decimal != "," and _USUAL.fullmatch(cell):
+            return Fraction(int(cell[2:]), 10 ** (len(cell) - 2))
         text = _plain(cell)
         if not text:
             raise InputError("is empty; write 0 if that is meant")

@@ -93,8 +93,8 @@ def _is_header(rows: Sequence[Row], reading: Reading) -> bool:
         if named or _is_index(column):
             raise _header_or_data(number, "is empty in column 1", reading)
     if words:
-        column = cells.index(words[0], 1) + 1
-        doubt = f"has numbers, but column {column} is {quoted(words[0])}, which is not a number"
+        place = cells.index(words[0], 1) + 1
+        doubt = f"has numbers, but column {place} is {quoted(words[0])}, which is not a number"
         raise _header_or_data(number, doubt, reading)
     labels = cells if is_number(corner, reading) else rest
     counts = len(labels) > 2 and counts_positions(labels)

@@ -34,7 +34,7 @@ def family_of_table(table: Table, reading: Reading) -> Family:
     return Family(
         (Distribution.from_integers(weights, space) for weights, _ in scaled),
         space,
-        names and [str(name) or f"μ{i}" for i, name in enumerate(names, 1)],
+        [str(name) or f"μ{i}" for i, name in enumerate(names, 1)] if names else None,
     )
 
 

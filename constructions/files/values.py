@@ -191,6 +191,6 @@ def cell_of(value: object) -> str:
         if max(abs(exact.numerator), exact.denominator).bit_length() > 4 * MAX_DIGITS:
             raise TooLargeError(f"a number is too long; the limit is {MAX_DIGITS:,} digits")
         return format_rational(exact)
-    if is_container(value) and getattr(value, "ndim", 1):
+    if is_container(value) and getattr(value, "ndim", None) != 0:
         return "{...}" if isinstance(value, Mapping) else "[...]"
     return str(value)

@@ -103,8 +103,8 @@ def ladder_profile(
         if not rounds:
             return Rung(n, len(space), results, sigma, None)
         report("the minimax regret")
-        regret = irrational_game(family) or attempt(
-            lambda: minimax_regret(functions(space), family, rounds)
+        regret = attempt(
+            lambda: minimax_regret(functions(space), family, rounds), irrational_game(family)
         )
         return Rung(n, len(space), results, sigma, regret)
 

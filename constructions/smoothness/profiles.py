@@ -21,6 +21,7 @@ from constructions.smoothness.tolerance_functions import PiecewiseTolerance
 
 # Every base measure takes a pass over the events for each member.
 MAX_MASSES_FOR_BASES = 4_000
+MAX_POINTS_FOR_SIGMA = 4_000
 
 _FALLBACK_SCALES = (Fraction(1, 2), Fraction(1, 4), Fraction(1, 10))
 _DEFAULT_SINGLE_SCALE = Fraction(1, 4)
@@ -171,10 +172,10 @@ def _bases(
         yield describe("average", mixture(family))
     elif isinstance(family, ConstrainedFamily):
         yield describe("centre", family.base)
-    yield describe("best σ", attempt(lambda: smoothest_base(family)))
+    yield describe("best σ", attempt(lambda: smoothest_base(family), _too_wide(family)))
     progress("the base measure of Lemma 2")
     obstacle = _too_large(family) or _irrational(family)
-    mixed = obstacle or attempt(lambda: mixture_base_measure(family))
+    mixed = attempt(lambda: mixture_base_measure(family), obstacle)
     if isinstance(mixed, Skipped):
         yield describe("Lemma 2", mixed)
     else:
@@ -182,7 +183,7 @@ def _bases(
     for scale in fragments or [_DEFAULT_SINGLE_SCALE]:
         progress("the base measure of Lemma 9")
         build = partial(scale_base_measure, family, scale, fragments=fragments.get(scale))
-        single = obstacle or attempt(build)
+        single = attempt(build, obstacle)
         name = f"Lemma 9 at {cell_text(scale)}"
         yield describe(name, single if isinstance(single, Skipped) else single.measure)
 
@@ -197,9 +198,15 @@ def _base_profile(
     if isinstance(measure, Skipped):
         return BaseProfile(name, measure, measure, measure)
     progress(f"the tolerance function ({name})")
-    sigma = attempt(lambda: best_sigma(family, measure))
-    tolerance = _too_large(family) or attempt(lambda: tolerance_bounds(family, measure))
+    sigma = attempt(lambda: best_sigma(family, measure), _too_wide(family))
+    tolerance = attempt(lambda: tolerance_bounds(family, measure), _too_large(family))
     return BaseProfile(name, measure, sigma, tolerance, guarantee)
+
+
+def _too_wide(family: DistributionClass) -> Skipped | None:
+    if len(family.space) <= MAX_POINTS_FOR_SIGMA:
+        return None
+    return Skipped(f"the limit for the best σ is {MAX_POINTS_FOR_SIGMA:,} points")
 
 
 def _too_large(family: DistributionClass) -> Skipped | None:

@@ -67,12 +67,12 @@ def analyze(
     inputs = [file] if base is None else [file, base]
     outputs = {"--plot": plot, "--csv": csv, "--latex": latex}
     results.check_outputs(inputs, {**outputs, "--certificate": certificate})
-    family, own = options.load(file), None
-    if base == Path("uniform"):
-        own = uniform(family.space)
-    elif base is not None:
-        own = read_distribution(base, family.space, **options.for_companion(base))
     with results.shown_progress() as progress:
+        family, own = options.load(file), None
+        if base == Path("uniform"):
+            own = uniform(family.space)
+        elif base is not None:
+            own = read_distribution(base, family.space, **options.for_companion(base))
         profile = family_profile(
             family, scales, own, with_bases=bases, effort=effort, progress=progress
         )

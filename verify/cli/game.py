@@ -39,12 +39,12 @@ def game(
     if named is None and not (table_file.suffix or table_file.exists()):
         raise InputError(f"{functions!r} is no file and no class; name {results.CLASS_NAMES}")
     results.check_outputs([file] if named else [file, table_file], {"--csv": csv, "--latex": latex})
-    family = options.load(file)
-    if named is None:
-        chosen = read_class(table_file, family.space, **options.for_companion(table_file))
-    else:
-        chosen = named(family.space)
     with results.shown_progress() as progress:
+        family = options.load(file)
+        if named is None:
+            chosen = read_class(table_file, family.space, **options.for_companion(table_file))
+        else:
+            chosen = named(family.space)
         found = compare_regrets(chosen, family, horizon, with_learners=learners, progress=progress)
     if as_json:
         print_json({**comparison_json(found), **family_json(family)})

@@ -113,7 +113,7 @@ def shown_progress() -> Iterator[Callable[[str], None]]:
     if sys.stderr.isatty():
         from rich.text import Text
 
-        with console(stderr=True).status("") as status:
+        with console(stderr=True).status("working on the input") as status:
             yield lambda step: status.update(Text(f"working on {step}"))
         return
     steps, finished, start = ["the input"], threading.Event(), time.monotonic()
