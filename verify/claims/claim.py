@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, Literal, TypeAlias
 
@@ -58,6 +59,7 @@ class Claim:
     instances: int | None = None
     min_points: int = 1
     max_points: int | None = None
+    proof_effort: int | Fraction = 1
     growth: Sequence[str | tuple[str, ...]] | None = None
     unbounded: Sequence[Unbounded] = ()
     mutants: Sequence[Mapping[str, Any]] = ()
@@ -73,6 +75,10 @@ class Claim:
             value = getattr(self, name)
             if value is not None and not (isinstance(value, int) and value >= 1):
                 raise InputError(f"{self.id}: {name} must be a positive integer, not {value!r}")
+        if not (isinstance(effort := self.proof_effort, int | Fraction) and effort >= 0):
+            raise InputError(
+                f"{self.id}: proof_effort must be a rational from 0 up, not {effort!r}"
+            )
         if isinstance(self.uses, str):
             object.__setattr__(self, "uses", (self.uses,))
         if isinstance(self.unbounded, Unbounded):

@@ -143,7 +143,7 @@ class Domain(ABC, Generic[T]):
         return False
 
     def symbolic(self, symbols: Symbols) -> T:
-        """A value with unknown parts, that covers the domain up to ``symbols.length``."""
+        """A value with unknown parts, that covers the domain as far as `symbols` reaches."""
         raise NotImplementedError(f"the domain {type(self).__name__} has no symbolic form")
 
     def strategy(self, max_points: int = DEFAULT_MAX_POINTS) -> SearchStrategy[T]:

@@ -100,7 +100,7 @@ class Sequences(Domain[tuple[T, ...]]):
         return shortest or any(map(self._element.on_boundary, value))
 
     def symbolic(self, symbols: Symbols) -> tuple[T, ...]:
-        length = symbols.choice(self._lengths(symbols))
+        length = symbols.count("entries", self._shortest, self._longest)
         return tuple(self._element.symbolic(symbols) for _ in range(length))
 
 

@@ -220,7 +220,7 @@ class Families(Domain[Family]):
         return any(map(self._member.on_boundary, value))
 
     def symbolic(self, symbols: Symbols) -> Family:
-        count = symbols.choice(self._counts(symbols))
+        count = symbols.count("members", self._least, self._most)
         return Family([self._member.symbolic(symbols) for _ in range(count)])
 
 

@@ -211,7 +211,8 @@ class AdaptiveProcesses(Domain[AdaptiveProcess]):
         return value.horizon == self._shortest != self._longest or tables.on_boundary(table)
 
     def symbolic(self, symbols: Symbols) -> AdaptiveProcess:
-        horizon, first = symbols.choice(self._horizons(symbols)), self._laws.symbolic(symbols)
+        horizon = symbols.count("rounds", self._shortest, self._longest)
+        first = self._laws.symbolic(symbols)
         later = all_histories(first.space, horizon)[1:]
         return AdaptiveProcess(
             {(): first} | {h: self._laws.symbolic(symbols) for h in later}, horizon

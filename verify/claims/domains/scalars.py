@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from constructions.errors import FloatError, InputError
 from constructions.exact.rationals import NonRational, RationalLike, number, rational
+from constructions.exact.reals import Symbolic
 from verify.claims.domains.base import Domain, EmptyDomainError, Size
 from verify.claims.domains.scope import Scope, Symbols
 from verify.claims.domains.source import DENSE_WEIGHT, Source
@@ -177,11 +178,20 @@ class Integers(Domain[int]):
         return value == self.low != self.search_to
 
     def symbolic(self, symbols: Symbols) -> int:
-        return symbols.integer(self.low, self.high, self.search_to)
+        return symbols.integer(self.low, self.high)
+
+
+class _UnknownRange(Integers):
+    """A range whose ends are the solver's symbols, so that only `symbolic` is ever called."""
+
+    def __init__(self, low: int, high: int | None) -> None:
+        self.low, self.high = low, high
 
 
 def integers(low: int, high: int | None = None, *, search_to: int | None = None) -> Domain[int]:
     """The integers from `low` to `high`, bounds included. The search stops at `search_to`."""
+    if isinstance(low, Symbolic) or isinstance(high, Symbolic):
+        return _UnknownRange(low, high)
     for end in (low, high, search_to):
         if isinstance(end, float):
             raise FloatError(f"the bound {end} is a float; write an integer, and // to divide")

@@ -15,6 +15,8 @@ T = TypeVar("T")
 SpaceName: TypeAlias = str | None
 Points: TypeAlias = int | Space | Iterable[Hashable] | None
 
+DIVISIBLE_CELLS = "each point an atom or a divisible cell"
+
 
 @lru_cache(maxsize=256)
 def numbered_space(points: int, name: SpaceName = None) -> Space:
@@ -81,17 +83,21 @@ class Symbols(Scope, ABC):
         """One of the options. The solver covers each in turn."""
 
     @abstractmethod
+    def count(self, what: str, least: int, most: int) -> int:
+        """A number of members, rounds or the like: each in turn, as far as the scope reaches."""
+
+    @abstractmethod
+    def covers(self, remark: str) -> None:
+        """Add a few words to the proof's scope, such as `DIVISIBLE_CELLS` or a restriction."""
+
+    @abstractmethod
     def parameter(self, low: Fraction, high: Fraction, open_low: bool, open_high: bool) -> Fraction:
         """A scalar in a range: an unknown, or each value of a grid in turn."""
 
     @abstractmethod
-    def integer(self, low: int, high: int | None, search_to: int) -> int:
-        """An integer in a range: an unknown, or each value up to `search_to` in turn."""
+    def integer(self, low: int, high: int | None) -> int:
+        """An integer in a range: an unknown, or each of its first values in turn."""
 
+    @abstractmethod
     def distribution(self, space: Space) -> Distribution:
         """A distribution with unknown masses."""
-        masses = [self.real() for _ in space]
-        for mass in masses:
-            self.assume(mass >= 0)
-        self.assume(sum(masses) == 1)
-        return Distribution.unchecked(masses, space)

@@ -1,14 +1,32 @@
 """Raising a pass to a proof."""
 
+from contextlib import closing
 from dataclasses import dataclass
 
+from verify.engine.errors import describe
+from verify.engine.evaluation import Evaluator
 from verify.engine.outcome import ProofReport, Verdict, Witness
+from verify.engine.solver.domain_audit import audit_domains
+from verify.engine.solver.execution import Counterexample, Execution
+from verify.engine.solver.growth import Growth, Reach
+from verify.engine.solver.obstacles import Budget, NothingUnknown, Obstacle, Refusal
+from verify.engine.solver.oracle import Oracle
+from verify.engine.solver.paths import Workshop
+from verify.engine.solver.terms import Terms
+from verify.engine.solver.z3_session import Session
 from verify.engine.stages import Task
+
+DEFAULT_BUDGET = 1_000_000
+THOROUGH_BUDGET = 30_000_000
+DEFAULT_POINTS = 4
+MAX_POINTS = 12
+
+_AUDIT_BUDGET = 2_000_000
 
 
 @dataclass(frozen=True)
 class ProofAttempt:
-    """A proof, an obstacle to one, or an instance on which the exact evaluator saw the claim fail."""
+    """A proof, an obstacle to one, or an instance that the exact evaluator saw fail."""
 
     verdict: Verdict
     report: ProofReport
@@ -16,4 +34,111 @@ class ProofAttempt:
 
 
 def prove(task: Task) -> ProofAttempt:
-    return ProofAttempt("tested", ProofReport(obstacle="the solver was not run"))
+    """Run the claim's own body on symbols. docs/proofs.md describes the method and its limits."""
+    try:
+        if not task.claim.proof_effort:
+            raise Obstacle("none was asked for")
+        if task.focus.interior:
+            raise Obstacle("the solver does not set boundary cases apart")
+        with closing(Session()) as session:
+            return _Attempt(task, task.evaluator(), session).run()
+    except Counterexample as found:
+        return ProofAttempt("refuted", ProofReport(method="z3"), found.witness)
+    except Obstacle as obstacle:
+        return ProofAttempt("tested", ProofReport(obstacle=obstacle.reason))
+    except Exception as error:
+        # From a domain, on a model's values or in its audit. The search's pass still stands.
+        return ProofAttempt("tested", ProofReport(obstacle=describe(error)))
+
+
+class _Attempt:
+    def __init__(self, task: Task, evaluator: Evaluator, session: Session) -> None:
+        options, self._inputs = task.options, evaluator.inputs
+        size = THOROUGH_BUDGET if options.thorough else DEFAULT_BUDGET
+        self._budget = Budget(max(100, int(size * task.claim.proof_effort)))
+        terms = Terms(self._budget)
+        self._oracle = Oracle(terms, self._budget, session)
+        self._execution = Execution(evaluator, Workshop(self._budget, terms, self._oracle))
+        least, most = self._inputs.points
+        usual = MAX_POINTS if options.thorough or options.max_points else DEFAULT_POINTS
+        self._most = max(least, min(most, usual))
+        self._listed: frozenset[str] = frozenset()
+        self._obstacle = ""
+
+    def run(self) -> ProofAttempt:
+        if max([self._inputs.points[0], *map(len, self._inputs.fixed.values())]) > MAX_POINTS:
+            raise Obstacle(f"it has a space of over {MAX_POINTS} points")
+        reaches = self._reaches()
+        if not reaches:
+            raise Obstacle(self._obstacle)
+        self._budget.limit = self._budget.spent + _AUDIT_BUDGET
+        self._oracle.non_linear_allowance = _AUDIT_BUDGET
+        audit_domains(self._execution, self._inputs, reaches[-1].points)
+        scopes = (r.coverage.describe(self._inputs, r.points, r.length) for r in reaches)
+        first = reaches[0].coverage
+        report = ProofReport(
+            scope="; and for ".join(scopes),
+            method="z3" if self._oracle.used_z3 else "exact algebra",
+            paths=sum(reach.coverage.paths for reach in reaches),
+            conditions=first.conditions(),
+            obstacle=self._obstacle,
+        )
+        return ProofAttempt("proved" if first.is_unbounded else "proved-bounded", report)
+
+    def _reaches(self) -> list[Reach]:
+        """The scope with the scalars unknown, and then any larger one with them on a grid."""
+        self._oracle.non_linear_allowance = self._budget.limit // 3
+        general = self._grow()
+        scalars = self._execution.scalars
+        multiplied = (self._oracle.multiplied & scalars.keys()) - self._listed
+        if not (self._inputs.free or self._inputs.fixed):
+            multiplied = {name for name in multiplied if scalars[name] == "integer"}
+        if not (self._obstacle and multiplied and self._budget.left > 0):
+            return [general] if general else []
+        self._listed |= multiplied
+        self._oracle.non_linear_allowance = self._budget.left
+        gridded = self._grow()
+        if (
+            general
+            and gridded
+            and (gridded.points, gridded.length) <= (general.points, general.length)
+        ):
+            gridded = None
+        return [reach for reach in (general, gridded) if reach]
+
+    def _grow(self) -> Reach | None:
+        """Grow a scope, listing the values of each scalar that the claim cannot take unknown."""
+        while True:
+            growth = Growth(self._execution, self._inputs, self._budget, self._listed, self._most)
+            try:
+                reach = growth.run()
+            except Refusal as refusal:
+                self._list_for(refusal)
+            except NothingUnknown:
+                return None
+            else:
+                return self._accepted(reach, growth.obstacle)
+
+    def _list_for(self, refusal: Refusal) -> None:
+        scalars = self._execution.scalars
+        blamed = refusal.inputs - self._listed
+        integers = {name for name in blamed if scalars.get(name) == "integer"}
+        if not blamed or not (integers or blamed <= scalars.keys()):
+            raise refusal
+        self._listed |= integers or blamed
+        self._obstacle = refusal.reason
+
+    def _accepted(self, reach: Reach | None, obstacle: Obstacle | None) -> Reach | None:
+        self._obstacle = obstacle.reason if obstacle else ""
+        if reach is None:
+            return None
+        coverage = reach.coverage
+        if not coverage.is_informative:
+            self._obstacle = (
+                "in the scope that was finished, nothing non-trivial meets the premises"
+            )
+            return None
+        if coverage.listed and coverage.is_cut and not coverage.has_unknowns:
+            self._obstacle = NothingUnknown().reason
+            return None
+        return reach

@@ -11,6 +11,7 @@ from constructions.measures.space import Event, Space
 from verify import Domain, DomainOnSpace, Merge, Scope, Size, Source, Symbols, rationals
 from verify.claims.domains.measures import Distributions, Events
 from verify.claims.domains.scalars import Rationals, rational_from_json
+from verify.claims.domains.scope import DIVISIBLE_CELLS
 from verify.claims.values import Json, abridged, json_list, plain
 
 
@@ -53,6 +54,7 @@ class DivisibleSpaces(DomainOnSpace[DivisibleSpace]):
         return Size(detail=len(value.cells))
 
     def symbolic(self, symbols: Symbols) -> DivisibleSpace:
+        symbols.covers(DIVISIBLE_CELLS)
         return symbols.choice(self.enumerate(symbols))
 
 

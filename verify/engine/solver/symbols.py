@@ -1,0 +1,351 @@
+"""The numbers and truth values that a claim is given in place of Fractions, ints and bools.
+
+Each operation either does what it would do on the value that the symbol stands for, or refuses.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from fractions import Fraction
+from types import FrameType
+from typing import Any, Literal, NoReturn, Self, TypeAlias
+
+from constructions.exact.logic import Formula
+from constructions.exact.rationals import NonRational
+from constructions.exact.reals import Symbolic, is_infinite
+from verify.engine.solver import operations
+from verify.engine.solver.code_scan import is_ours
+from verify.engine.solver.obstacles import Refusal
+from verify.engine.solver.paths import CURRENT_PATH, Path
+from verify.engine.solver.terms import Kind, Term
+
+PythonType: TypeAlias = Literal["int", "fraction", "either"]
+"""What the value would be on numbers. It matters, since int / int is a float."""
+
+_OPERATION_COST = 6
+_LARGEST_LISTED_VALUE = 64
+_ATTRIBUTES = frozenset(dir(Fraction)) | frozenset(dir(int))
+_FRACTION_OPERATORS = frozenset({"forward", "reverse", "_richcmp", "__eq__", "__pow__"})
+
+
+def _refusing(what: str) -> Callable[..., Any]:
+    return lambda self, *_, **__: self.refuse(what)
+
+
+def _asker(frame: FrameType) -> FrameType:
+    while frame.f_globals.get("__name__") == "abc" and frame.f_back is not None:
+        frame = frame.f_back
+    return frame
+
+
+class _Unknown:
+    """What symbols and truths share: arithmetic, as a bool is an int, and the refusals."""
+
+    __slots__ = ()
+    # numpy would otherwise look for attributes, and convert.
+    __array_ufunc__ = None
+
+    _path: Path
+    term: Term
+
+    def _live_path(self) -> Path:
+        current = CURRENT_PATH.get()
+        if current is not self._path:
+            reason = "it keeps a value from one evaluation for the next"
+            if current is None:
+                raise Refusal(reason)
+            current.refuse(reason)
+        self._path.budget.spend(_OPERATION_COST)
+        return self._path
+
+    def refuse(self, what: str) -> NoReturn:
+        self._live_path().refuse(what, self.term)
+
+    def _operand(self, value: Any) -> tuple[Term, PythonType] | None:
+        """A number as a polynomial, or None for anything that is no number."""
+        kind, terms = type(value), self._path.terms
+        if kind is Symbol:
+            value._live_path()
+            return value.term, value._type
+        if kind is Truth:
+            value._live_path()
+            return terms.choose(value.term, terms.one, terms.zero), "int"
+        if kind is Fraction or kind is int or kind is bool:
+            return terms.number(value), "fraction" if kind is Fraction else "int"
+        if isinstance(value, NonRational):
+            self._path.refuse("it combines an unknown with an irrational or infinite number")
+        if hasattr(value, "__float__") or isinstance(value, complex):
+            self._path.refuse(f"it combines an unknown with a number of type {kind.__name__}")
+        return None
+
+    def _both(self, left: Any, right: Any) -> tuple[Term, Term, PythonType] | None:
+        first, second = self._operand(left), self._operand(right)
+        if first is None or second is None:
+            return None
+        types = first[1], second[1]
+        kind: PythonType = "either" if "either" in types else "int"
+        return first[0], second[0], "fraction" if "fraction" in types else kind
+
+    def _arithmetic(self, operation: str, left: Any, right: Any) -> Any:
+        if (operands := self._both(left, right)) is None:
+            return NotImplemented
+        path, terms = self._path, self._path.terms
+        first, second, kind = operands
+        if operation in "+-":
+            return Symbol(path, terms.add(first, second, 1 if operation == "+" else -1), kind)
+        if operation == "*":
+            return Symbol(path, terms.multiply(first, second), kind)
+        if operation == "/" and kind != "fraction":
+            path.refuse("it may divide two integers, which gives a float", first, second)
+        quotient = terms.multiply(first, operations.reciprocal(path, second))
+        if operation == "/":
+            return Symbol(path, quotient, kind)
+        whole = operations.floor(path, quotient)
+        if operation == "//":
+            return Symbol(path, whole, "int")
+        return Symbol(path, terms.add(first, terms.multiply(whole, second), -1), kind)
+
+    def _comparison(self, left: Any, relation: Kind, right: Any) -> Any:
+        if is_infinite(left) or is_infinite(right):
+            left, right = (0, right) if left is self else (left, 0)
+            return {"<": left < right, "<=": left <= right, "=": False, "distinct": True}[relation]
+        if (operands := self._both(left, right)) is None:
+            return NotImplemented
+        return truth_of(self._path, self._path.terms.compare(operands[0], relation, operands[1]))
+
+    def _power(self, base: Any, exponent: Any, exact: bool = False) -> Any:
+        """base ** exponent, or ``power(base, exponent)`` if `exact`."""
+        below, above = self._operand(base), self._operand(exponent)
+        if below is None or above is None:
+            return NotImplemented
+        path, (x, kind), (y, _) = self._path, below, above
+        kind = "fraction" if exact else kind
+        if kind != "fraction" and path.branch(path.terms.compare(y, "<", path.terms.zero)):
+            path.refuse("it may take a negative power of an integer, which gives a float", x, y)
+        if (fixed := y.constant) is None:
+            if x.constant is None or x.constant <= 0 or not y.is_whole:
+                path.refuse("it has an unknown exponent", y)
+            return Symbol(path, operations.exponential(path, x.constant, y), kind)
+        if fixed.denominator != 1:
+            if not exact:
+                path.refuse("it takes a root with **, which gives a float")
+            x = operations.root(path, x, fixed.denominator)
+        return Symbol(path, operations.integer_power(path, x, fixed.numerator), kind)
+
+    def __add__(self, other: Any) -> Any:
+        return other if is_infinite(other) else self._arithmetic("+", self, other)
+
+    __radd__ = __add__
+
+    def __sub__(self, other: Any) -> Any:
+        return -other if is_infinite(other) else self._arithmetic("-", self, other)
+
+    def __rsub__(self, other: Any) -> Any:
+        return other if is_infinite(other) else self._arithmetic("-", other, self)
+
+    def __mul__(self, other: Any) -> Any:
+        return self._arithmetic("*", self, other)
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, other: Any) -> Any:
+        return self._arithmetic("/", self, other)
+
+    def __rtruediv__(self, other: Any) -> Any:
+        return self._arithmetic("/", other, self)
+
+    def __floordiv__(self, other: Any) -> Any:
+        return self._arithmetic("//", self, other)
+
+    def __rfloordiv__(self, other: Any) -> Any:
+        return self._arithmetic("//", other, self)
+
+    def __mod__(self, other: Any) -> Any:
+        return self._arithmetic("%", self, other)
+
+    def __rmod__(self, other: Any) -> Any:
+        return self._arithmetic("%", other, self)
+
+    def __divmod__(self, other: Any) -> Any:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Any) -> Any:
+        return other // self, other % self
+
+    def __pow__(self, exponent: Any) -> Any:
+        return self._power(self, exponent)
+
+    def __rpow__(self, base: Any) -> Any:
+        caller = sys._getframe(1)
+        if caller.f_code is Fraction.__pow__.__code__:
+            # Before Python 3.13, a Fraction turns itself into a float on its way here.
+            base = caller.f_locals[caller.f_code.co_varnames[0]]
+        return self._power(base, self)
+
+    def __neg__(self) -> Any:
+        return 0 - self
+
+    def __pos__(self) -> Any:
+        return 0 + self
+
+    def __abs__(self) -> Any:
+        negative = self < 0
+        if isinstance(negative, Truth):
+            return negative.choose(-self, self)
+        return -self if negative else +self
+
+    def __floor__(self) -> Any:
+        return self // 1
+
+    def __ceil__(self) -> Any:
+        return -(-self // 1)
+
+    def __trunc__(self) -> Any:
+        return self.__floor__() if self >= 0 else self.__ceil__()
+
+    def __int__(self) -> int:
+        return int(self.__trunc__().__index__())
+
+    def __index__(self) -> int:
+        """A true int, by forking on each value. Only counts and the like have few enough."""
+        term, kind = self._operand(self) or self.refuse("it is no number")
+        if kind != "int":
+            self.refuse("it uses an unknown fraction as an integer")
+        path, terms = self._path, self._path.terms
+        if not any(variable.kind == "integer" for variable in term.variables):
+            for value in range(_LARGEST_LISTED_VALUE + 1):
+                if path.branch(terms.compare(term, "=", terms.number(value))):
+                    return value
+        self.refuse("it needs the value of an unknown integer")
+
+    def __lt__(self, other: Any) -> Any:
+        return self._comparison(self, "<", other)
+
+    def __le__(self, other: Any) -> Any:
+        return self._comparison(self, "<=", other)
+
+    def __gt__(self, other: Any) -> Any:
+        return self._comparison(other, "<", self)
+
+    def __ge__(self, other: Any) -> Any:
+        return self._comparison(other, "<=", self)
+
+    def __eq__(self, other: object) -> Any:
+        return self._comparison(self, "=", other)
+
+    def __ne__(self, other: object) -> Any:
+        return self._comparison(self, "distinct", other)
+
+    __hash__ = _refusing("it hashes an unknown, as a set, a dict key or a cache does")
+    __float__ = __complex__ = _refusing("it converts an unknown to a float")
+    __round__ = _refusing("it rounds an unknown")
+    __str__ = __format__ = _refusing("it turns an unknown into text")
+    __reduce_ex__ = _refusing("it pickles an unknown")
+
+    def __repr__(self) -> str:
+        # A debugger or a traceback may look once the run is over.
+        return "<unknown>" if CURRENT_PATH.get() is None else str(self)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __getattr__(self, attribute: str) -> Any:
+        if attribute in _ATTRIBUTES:
+            self.refuse(f"it reads .{attribute} of an unknown")
+        raise AttributeError(f"a number has no attribute {attribute!r}")
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """``isinstance`` looks here before it says no, which on a number might have been yes."""
+        asker = _asker(sys._getframe(1))
+        module = asker.f_globals.get("__name__", "")
+        expected = module == "fractions" and asker.f_code.co_name in _FRACTION_OPERATORS
+        if not (expected or is_ours(module) or CURRENT_PATH.get() is None):
+            built = module == "fractions"
+            self.refuse(f"it {'makes a Fraction' if built else 'tests the type'} of an unknown")
+        return type(self)
+
+
+class Symbol(_Unknown, Symbolic):
+    """A number that depends on the unknowns."""
+
+    __slots__ = ("_path", "_type", "term")
+
+    def __init__(self, path: Path, term: Term, python_type: PythonType) -> None:
+        self._path, self.term, self._type = path, term, python_type
+
+    def __bool__(self) -> bool:
+        return bool(self != 0)
+
+    def evaluate(self, function: str, *arguments: Any) -> Any:
+        if function == "power":
+            return self._power(*arguments, exact=True)  # type: ignore[misc]
+        if function in ("floor", "ceil"):
+            return self.__floor__() if function == "floor" else self.__ceil__()
+        self._live_path().refuse(f"it takes {function} of an unknown, which z3 has no theory of")
+
+
+class Truth(_Unknown, Formula):
+    """A bool that depends on the unknowns."""
+
+    __slots__ = ("_path", "term")
+
+    def __init__(self, path: Path, term: Term) -> None:
+        self._path, self.term = path, term
+
+    def __bool__(self) -> bool:
+        return self._live_path().branch(self.term)
+
+    @classmethod
+    def conjunction(cls, parts: list[Self]) -> Any:
+        return parts[0]._joined("and", parts)
+
+    @classmethod
+    def disjunction(cls, parts: list[Self]) -> Any:
+        return parts[0]._joined("or", parts)
+
+    def _joined(self, kind: Kind, parts: list[Any]) -> Any:
+        path = self._live_path()
+        if any(type(part) not in (bool, Truth) for part in parts):
+            self.refuse("it mixes a condition into bitwise arithmetic")
+        return truth_of(path, path.terms.join(kind, [proposition(path, part) for part in parts]))
+
+    def __and__(self, other: Any) -> Any:
+        return self._joined("and", [self, other])
+
+    def __or__(self, other: Any) -> Any:
+        return self._joined("or", [self, other])
+
+    def __xor__(self, other: Any) -> Any:
+        return (self | other) & (self != other)
+
+    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
+
+    def __invert__(self) -> Any:
+        path = self._live_path()
+        if not is_ours(sys._getframe(1).f_globals.get("__name__", "")):
+            self.refuse("it applies ~ to a bool, which gives −1 or −2")
+        return truth_of(path, path.terms.negate(self.term))
+
+    def choose(self, if_true: Any, if_false: Any) -> Any:
+        path = self._live_path()
+        if not {type(if_true), type(if_false)} <= {Symbol, Fraction, int}:
+            return if_true if self else if_false
+        (first, kind), (second, other) = self._operand(if_true), self._operand(if_false)  # type: ignore[misc]
+        chosen = path.terms.choose(self.term, first, second)
+        return Symbol(path, chosen, kind if kind == other else "either")
+
+
+def truth_of(path: Path, term: Term) -> bool | Truth:
+    return Truth(path, term) if term.parts else term is path.terms.true
+
+
+def proposition(path: Path, value: bool | Formula) -> Term:
+    if isinstance(value, Truth):
+        value._live_path()
+        return value.term
+    return path.terms.true if value else path.terms.false
