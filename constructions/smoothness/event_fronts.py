@@ -15,6 +15,8 @@ from constructions.measures.space import Event, Space, same_space
 from constructions.smoothness.pareto import Front, exact_front, thinned_front
 
 MAX_POINTS_WITHOUT_KERNEL = 14
+# Each step is held as Fractions, which take far more room than a front's integers.
+MAX_STEPS = 1 << 18
 _GRID = 1 << 60
 
 Step = tuple[Fraction, Fraction]
@@ -110,7 +112,7 @@ def envelope_steps(
         return rising([(base(A), family.envelope(A)) for A in all_events(space)])
     exact = optimistic is None
     fronts = exact_fronts(family, base) if exact else rounded_fronts(family, base, bool(optimistic))
-    steps = _merged(fronts)
+    steps = _merged(fronts, MAX_STEPS if exact else math.inf)
     if isinstance(family, ConstrainedFamily):
         point = lightest_point(base)
         lifted = [(z, family.cap(mass)) for z, mass in steps if mass > 0]
@@ -118,7 +120,7 @@ def envelope_steps(
     return rising(steps)
 
 
-def _merged(fronts: Iterator[ScaledFront]) -> list[Step]:
+def _merged(fronts: Iterator[ScaledFront], limit: float) -> list[Step]:
     pairs: list[tuple[int, int]] = []
     denominator = common = 1
     for scaled in fronts:
@@ -130,6 +132,11 @@ def _merged(fronts: Iterator[ScaledFront]) -> list[Step]:
             [(cost, value * old) for cost, value in pairs]
             + [(cost, value * new) for cost, value in zip(front.costs, front.values, strict=True)]
         )
+        if len(pairs) > limit:
+            raise TooLargeError(
+                f"the exact tolerance function has too many steps (the limit is {MAX_STEPS:,}); "
+                "use tolerance_bounds, or round the masses to a common denominator such as 10,000"
+            )
     return [_step(cost, value, denominator, common) for cost, value in pairs]
 
 

@@ -92,9 +92,9 @@ def _front(
         work += len(costs) * (_BIG_INTEGER_WORK if big else 1)
         if optimistic is None and (work > MAX_FRONT_WORK or len(costs) > MAX_FRONT_LENGTH):
             raise TooLargeError(
-                f"the exact tolerance function on these {len(point_costs)} points has too many "
-                f"steps (the limit is {MAX_FRONT_LENGTH:,}, and {MAX_FRONT_WORK:,} over all stages)"
-                "; use tolerance_bounds, or round the masses to a common denominator such as 10,000"
+                f"too many events on these {len(point_costs)} points would have to be compared "
+                f"(the limit is {MAX_FRONT_LENGTH:,} at once, and {MAX_FRONT_WORK:,} in all); use "
+                "tolerance_bounds, or round the masses to a common denominator such as 10,000"
             )
 
     def mask(index: int) -> int:

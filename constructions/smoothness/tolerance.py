@@ -44,7 +44,7 @@ def tightest_tolerance(family: DistributionClass, base: Distribution) -> Piecewi
     """ρ(z) = max{μ_U(A) : μ0(A) ≤ z}: a step function, continuous from the right.
 
     ρ(0) is positive if a member has mass where μ0 has none. Raises TooLargeError if there are too
-    many steps, which takes over 20 points and large denominators; `tolerance_bounds` then serves.
+    many steps, which takes over 18 points and large denominators; `tolerance_bounds` then serves.
 
     >>> from constructions import Family
     >>> rho = tightest_tolerance(Family([["3/4", "1/4"]]), Distribution(["1/2", "1/2"]))

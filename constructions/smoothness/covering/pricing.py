@@ -17,6 +17,7 @@ _ENDGAME_POINTS = 24
 _ENDGAME_WORK = 100_000
 _SEARCH_WORK = 2_000_000
 _MAX_DEPTH = 150
+_SURPLUS_AFTER_A_FAILURE = 0.05
 
 
 class BranchAndPrice:
@@ -26,6 +27,7 @@ class BranchAndPrice:
         self.bounds, self.problem, self.budget = bounds, bounds.problem, budget
         problem = self.problem
         self.knapsacks = list(map(Knapsack, problem.rows, problem.demands))
+        self.surplus = 0.0
         self.everything = (1 << problem.size) - 1
         columns = [(problem.row_of(cover), cover) for cover in bounds.covers]
         shares = np.array(problem.shares) / UNIT
@@ -37,6 +39,8 @@ class BranchAndPrice:
         for count in range(bounds.upper, bounds.lower, -1):
             if count > bounds.lower:
                 self._dive(self.root, self.everything, [], count, self._unlimited(count), 0)
+        # The first dives stop pricing once the LP is feasible. A tight problem needs more care.
+        self.surplus = _SURPLUS_AFTER_A_FAILURE
         while not bounds.closed:
             count = bounds.upper
             proof = self._split(count, self._unlimited(count), dive=True)
@@ -115,7 +119,7 @@ class BranchAndPrice:
                 found = search.find(max(count, 0), share, free)
                 self.bounds.offer(fixed + (found or greedy_covers(self.problem, free)))
                 return found is not None
-        outcome = lp.reach(count, quotas, prove=False)
+        outcome = lp.reach(count, quotas, prove=False, surplus=self.surplus)
         if not isinstance(outcome, Fractional):
             self.bounds.offer(fixed + greedy_covers(self.problem, free))
             return False
@@ -138,7 +142,9 @@ def _choices(solution: Fractional) -> Iterator[list[Column]]:
     """What to fix next, best first: the covers that the LP nearly takes whole, then each other."""
     ranked = sorted(solution.amounts, key=solution.amounts.__getitem__, reverse=True)
     whole = [column for column in ranked if solution.amounts[column] > 0.9]
-    if whole:
+    masks = [cover for _, cover in whole]
+    # They overlap only if the LP's floats went wrong, and then their sum has fewer bits.
+    if whole and sum(masks).bit_count() == sum(map(int.bit_count, masks)):
         yield whole
     for column in ranked[len(whole) :]:
         yield [column]

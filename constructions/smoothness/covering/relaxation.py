@@ -87,10 +87,13 @@ class Relaxation:
             self._append([[*positions(mask), self.problem.size + row] for row, mask in new], -1.0)
         return len(new)
 
-    def reach(self, count: int, quotas: Quotas, prove: bool) -> Fractional | Weights | None:
+    def reach(
+        self, count: int, quotas: Quotas, prove: bool, surplus: float = 0
+    ) -> Fractional | Weights | None:
         """A fractional packing of about `count` covers within the quotas, if there is one.
 
-        If there is none: weights that prove it, or None when no proof is asked for.
+        If there is none: weights that prove it, or None when no proof is asked for. With a
+        `surplus`, the packing is improved until it has that much to spare, or is the best.
         """
         size, rows = self.problem.size, len(self.knapsacks)
         if quotas.least_total(count, quotas.low) is None:
@@ -100,7 +103,7 @@ class Relaxation:
         best = 0.0
         while True:
             value, amounts, duals = self._solve()
-            if value >= count - TOLERANCE and amounts[:rows].max() <= TOLERANCE:
+            if value >= count + surplus - TOLERANCE and amounts[:rows].max() <= TOLERANCE:
                 return self._fractional(amounts)
             current, worth = np.maximum(duals[:size], 0) * self.free, 1 - duals[size:]
             attempts = [(s, _PRICE_GRIDS[0]) for s in _SMOOTHING] + [(0.0, _PRICE_GRIDS[1])]

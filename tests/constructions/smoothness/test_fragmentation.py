@@ -14,7 +14,7 @@ from constructions.measures.space import are_disjoint
 from constructions.smoothness import breakpoints
 from constructions.smoothness import fragmentation as fragmentation_module
 from constructions.smoothness.breakpoints import fragmentation_breakpoints
-from constructions.smoothness.covering import pricing, solve
+from constructions.smoothness.covering import pricing, solve, subsets
 from constructions.smoothness.covering.reduction import as_covering
 from constructions.smoothness.covering.subsets import most_covers
 from constructions.smoothness.fragmentation import fragmentation, fragmentation_number
@@ -85,6 +85,7 @@ def test_twenty_points_are_exact_when_every_shortcut_fails(monkeypatch):
     monkeypatch.setattr(solve, "greedy_covers", lambda problem: [])
     monkeypatch.setattr(solve, "_SEARCH_WORK", 0)
     monkeypatch.setattr(solve, "_LP_WORK_BEFORE_SUBSETS", 0)
+    monkeypatch.setattr(subsets, "_TABLE_ENTRIES_KEPT", 1 << 20)
     result = fragmentation(family, "1/3", effort=0)
     assert result.lower == result.upper == expected
     assert_sets_are_valid(result)

@@ -16,7 +16,7 @@ from constructions.exact.reals import sqrt
 from constructions.exact.strict import strict, strict_arithmetic
 from constructions.measures.constrained import SmoothFamily
 from constructions.measures.distribution import uniform
-from constructions.smoothness import pareto, violations
+from constructions.smoothness import event_fronts, pareto, violations
 from constructions.smoothness.tolerance import (
     best_sigma,
     concave_majorant,
@@ -144,6 +144,14 @@ def test_long_fronts_are_refused_or_bounded(scale, monkeypatch):
     assert violation.mass > 3 * base(violation.event) / 2
     with pytest.raises(UndecidedError):
         smoothness_violation(family, base, exact)
+
+
+def test_too_many_steps_are_refused_but_can_still_be_tested(monkeypatch):
+    base = random_family(10, 1, seed=3, scale=10**6)[0]
+    monkeypatch.setattr(event_fronts, "MAX_STEPS", 100)
+    with pytest.raises(TooLargeError, match="too many steps"):
+        tightest_tolerance(Family([base]), base)
+    assert smoothness_violation(Family([base]), base, lambda z: z) is None
 
 
 def test_irrational_masses_and_bounds():
