@@ -1,7 +1,6 @@
 """Integer kernels for output laws, whose denominators run to many thousands of digits."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
@@ -42,21 +41,18 @@ def power_law(base: Fraction, scores: Sequence[int], space: Space) -> Distributi
 def weighted_average(parts: Iterable[tuple[Distribution, int]]) -> Distribution:
     """The mixture of laws on one space, in proportion to positive integer weights.
 
-    Unlike `mixture`, it merges equal laws first and stops when the digits run away.
+    Unlike `mixture`, it merges laws with one denominator first, and stops when the digits run away.
     """
-    merged: dict[Distribution, int] = defaultdict(int)
+    merged: dict[int, list[int]] = {}
     for law, weight in parts:
-        merged[law] += weight
-    space = next(iter(merged)).space
+        space, (numerators, denominator) = law.space, law.scaled()
+        sums = merged.get(denominator, [0] * len(space))
+        merged[denominator] = [s + weight * n for s, n in zip(sums, numerators, strict=True)]
     totals, common = [0] * len(space), 1
-    for law, weight in merged.items():
-        numerators, denominator = law.scaled()
+    for denominator, sums in merged.items():
         shared = math.gcd(common, denominator)
         old_scale, new_scale = denominator // shared, common // shared
-        totals = [
-            total * old_scale + weight * numerator * new_scale
-            for total, numerator in zip(totals, numerators, strict=True)
-        ]
+        totals = [t * old_scale + s * new_scale for t, s in zip(totals, sums, strict=True)]
         common *= old_scale
         _check_bits(common.bit_length())
     return Distribution.from_integers(totals, space)

@@ -1,0 +1,13 @@
+from tests.verify.paper.coupling_checks import assert_passes
+from verify import check
+from verify.paper import theorem_19
+
+
+def test_the_parameters_hold():
+    assert_passes(theorem_19.parameters)
+
+
+def test_the_statement_is_not_reported_as_a_pass():
+    outcome = check(theorem_19.statement)
+    assert outcome.verdict == "unchecked"
+    assert "Lemma 18" in outcome.reason

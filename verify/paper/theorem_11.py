@@ -1,0 +1,150 @@
+"""Theorem 11: private learnability implies generalized smoothness. It omits that U is convex."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cache
+
+from constructions.exact.rationals import rational
+from constructions.exact.reals import exp
+from constructions.learning.classes import HypothesisClass
+from constructions.measures.distribution import Distribution, dirac, uniform
+from constructions.measures.named import diracs
+from constructions.measures.space import Point, Space
+from constructions.privacy.accuracy import failure_probability, labelled
+from constructions.privacy.audits import audit_pure_privacy
+from constructions.privacy.majority import (
+    majority_failure_rate,
+    majority_learner,
+    majority_worst_failure,
+)
+from constructions.smoothness.fragmentation import fragmentation_number
+from verify import (
+    Assertions,
+    Finding,
+    Result,
+    chain,
+    claim,
+    eq,
+    functions,
+    hypothesis_classes,
+    integers,
+    le,
+    lt,
+    pick,
+    rationals,
+    sampled_from,
+    unchecked,
+)
+from verify.claims.domains.containers import Function
+from verify.paper.support.private_samples import OPEN_UNIT
+
+_EPSILON, _SIZE = Fraction(1, 4), 500
+
+
+@cache
+def _worst_failure() -> Fraction:
+    return rational(majority_worst_failure(_SIZE, _EPSILON))
+
+
+@cache
+def _privacy_ratio(points: int) -> Fraction:
+    return rational(audit_pure_privacy(majority_learner(points, _SIZE)).ratio)
+
+
+@claim(
+    id="theorem-11.statement",
+    source="Section 6, Theorem 11",
+    uses=["theorem-19.statement", "lemma-2.statement"],
+    disputed="Let U be all point masses on ℕ. It is not generalized smooth: the masses μ0({n}) "
+    "tend to 0, and each has envelope 1. Yet one learner serves every class. With k labels equal "
+    "to 1 among m, it outputs the constant 1 with odds (21/20)^(2k − m), and otherwise the "
+    "constant 0. Under a point mass no function beats the better constant, so the learner fails "
+    "only if P(y = 1) is more than ε/2 from 1/2, and the less often the further it is. Computed "
+    "exactly, at ε = 1/4 and m = 500: it is (0.1, 0)-private over all neighbouring data sets, and "
+    "at P(y = 1) = 5/8 it outputs the worse constant with probability below 1/32. Argued: that "
+    "this bounds every D, that the size of the space plays no part, and that for every ε the "
+    "failure probability falls geometrically in m. theorem-11.majority tests the argued steps on "
+    "small spaces.",
+    points=sampled_from([2, 16]),
+    instances=16,
+)
+def statement(points: int) -> Iterator[Assertions]:
+    r"""For some $c_0 > 0$: let $U$ be a distribution class under which every generalized threshold
+    class is, for every $\epsilon > 0$, $(0.1, c_0/(m^2 \log m))$-privately
+    $(\epsilon, 1/32)$-accurately learnable with some finite $m$. Then $U$ is generalized smooth."""
+    yield eq(fragmentation_number(diracs(points), _EPSILON), points, "N(ε) grows with the space")
+    yield le(_privacy_ratio(points), exp(Fraction(1, 10)), "the learner is (0.1, 0)-private")
+    yield le(_worst_failure(), Fraction(1, 32), "it fails with probability at most 1/32")
+
+
+repaired = unchecked(
+    "theorem-11.statement.repaired",
+    r"Theorem 11, for a convex distribution class $U$.",
+    "Every family on a finite space is generalized smooth, so no finite instance can test it. It "
+    "follows from Lemma 2 and Theorem 19, which rests on a quoted lower bound.",
+    source="Section 6, Theorem 11",
+    repairs="theorem-11.statement",
+    uses=["theorem-19.statement", "lemma-2.statement"],
+)
+
+
+@claim(
+    id="theorem-11.majority",
+    ours=True,
+    source="Not in the paper: the learner in the argument against Theorem 11",
+    F=hypothesis_classes(max_functions=3),
+    chance_of_one=functions(rationals(0, 1)),
+    epsilon=OPEN_UNIT,
+    m=integers(1, 16),
+    instances=250,
+    max_points=4,
+    # On a mixture of point masses the learner fails: this is where convexity matters.
+    mutants=[{"marginal": lambda x, space: uniform(space)}],
+)
+def majority(
+    F: HypothesisClass,
+    chance_of_one: Function[Fraction],
+    epsilon: Fraction,
+    m: int,
+    marginal: Callable[[Point, Space], Distribution] = dirac,
+) -> Iterator[Assertions]:
+    r"""For any class, and any $D$ whose marginal is a point mass, the private majority learner
+    fails no more often than at $P(y = 1) = (1 + \epsilon)/2$. That is at most $q^m$, for a $q < 1$
+    which depends on $\epsilon$ alone."""
+    D = labelled(marginal(pick("the point", F.space), F.space), chance_of_one)
+    q = majority_failure_rate(epsilon)
+    yield from (
+        chain(failure_probability(majority_learner(F.space, m), F, D, epsilon))
+        .le(majority_worst_failure(m, epsilon), "the worst D")
+        .le(q**m, "geometric decay")
+    )
+    yield lt(q, 1, "q < 1")
+
+
+RESULT = Result(
+    "theorem-11",
+    "Private learnability implies generalized smoothness",
+    [statement, repaired, majority],
+    uses=["theorem-19", "lemma-2"],
+    findings=[
+        Finding(
+            "Theorem 11 omits the hypothesis that U is convex",
+            ["theorem-11.statement"],
+            severity="statement",
+            cause="The proof applies Theorem 19, which assumes that U is convex, because Lemma 18 "
+            "runs the learner on mixtures of members. Without it, all point masses on ℕ are a "
+            "counterexample: they are not generalized smooth, and a noisy majority vote learns "
+            "every class privately under them.",
+            repair="Assume that U is convex. The authors' COLT 2026 version adds this hypothesis.",
+            consequence="Generalized smoothness characterises private learnability for convex "
+            "classes only. That it is sufficient, which is Theorem 12, needs no convexity.",
+            corrected_in="the COLT 2026 version (PMLR 336:729–759), as Theorem 20",
+        )
+    ],
+    remarks=[
+        "The privacy parameter c0/(m² log m) divides by zero at m = 1.",
+        "Definition 9 twice writes X^m for the data sets (X × {0, 1})^m, and takes its events in a "
+        "class H that it does not introduce. Outputs are read as any functions on X.",
+    ],
+    also_numbered="Theorem 20",
+)
