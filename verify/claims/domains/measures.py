@@ -129,8 +129,14 @@ class SmoothLaws(Distributions):
         return law
 
     def enumerate(self, scope: Scope) -> Iterator[Distribution] | None:
-        laws = super().enumerate(scope)
-        return None if laws is None else filter(self._is_smooth, laws)
+        return None if super().enumerate(scope) is None else self._laws_up_to(scope.denominator)
+
+    def _laws_up_to(self, denominator: int) -> Iterator[Distribution]:
+        for total in range(1, denominator + 1):
+            caps = [mass * total // self._sigma for mass in self._base]
+            for weights in _capped_splits(total, caps):
+                if math.gcd(*weights) == 1:
+                    yield Distribution.from_integers(weights, self._base.space)
 
     def simpler(self, value: Distribution) -> Iterator[Distribution]:
         yield self._base
@@ -147,6 +153,14 @@ class SmoothLaws(Distributions):
         for mass, cap in zip(law, self._base, strict=True):
             symbols.assume(self._sigma * mass <= cap)
         return law
+
+
+def _capped_splits(total: int, caps: list[int]) -> Iterator[tuple[int, ...]]:
+    if not caps:
+        yield ()
+        return
+    for first in range(min(total, caps[0]), max(0, total - sum(caps[1:])) - 1, -1):
+        yield from ((first, *rest) for rest in _capped_splits(total - first, caps[1:]))
 
 
 def smooth(base: Distribution, sigma: RationalLike) -> Domain[Distribution]:
