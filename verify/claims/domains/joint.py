@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, combinations
 from typing import TypeAlias
 
 from constructions.errors import InputError
@@ -49,6 +49,18 @@ class JointLaws(Distributions):
 
     def show(self, value: Distribution) -> str:
         return show({point: mass for point, mass in value.items() if mass})
+
+    def simpler(self, value: Distribution) -> Iterator[Distribution]:
+        # Dependence often lies in the support alone, which rounding would destroy.
+        weights, total = value.scaled()
+        yield Distribution.from_integers((min(w, 1) for w in weights), value.space)
+        yield from super().simpler(value)
+        # The nearest rounding can miss a narrow violation that another one keeps.
+        for denominator in range(max(1, total - 4), total if len(weights) <= 6 else 0):
+            floors = [w * denominator // total for w in weights]
+            for raised in combinations(range(len(floors)), denominator - sum(floors)):
+                units = (floor + (i in raised) for i, floor in enumerate(floors))
+                yield Distribution.from_integers(units, value.space)
 
     def merged(self, value: Distribution, merge: Merge) -> Distribution:
         assert isinstance(value.space, ProductSpace)
