@@ -7,7 +7,7 @@ from constructions.files.options import Reading
 from constructions.files.tables import Row
 
 _ABOVE_NAMES = ("name", "")
-_REMARKS = frozenset({"remark", "remarks", "note", "notes", "comment", "comments", "description"})
+REMARKS = frozenset({"remark", "remarks", "note", "notes", "comment", "comments", "description"})
 
 
 def useful_columns(rows: Sequence[Row], reading: Reading) -> tuple[list[Row], list[int]]:
@@ -23,7 +23,7 @@ def useful_columns(rows: Sequence[Row], reading: Reading) -> tuple[list[Row], li
         for position in order[1:]:
             label = header[position].lower() if position < len(header) else None
             column = (row.cells[position] for row in rows if position < len(row.cells))
-            if label not in (*_REMARKS, *_ABOVE_NAMES) or any(is_value(x, reading) for x in column):
+            if label not in (*REMARKS, *_ABOVE_NAMES) or any(is_value(x, reading) for x in column):
                 continue
             order.remove(position)
             if label in _ABOVE_NAMES:

@@ -1,5 +1,6 @@
 """From a table of numbers to distributions. A row that does not sum to 1 is never fixed unasked."""
 
+import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -45,15 +46,21 @@ def positions_in(space: Space, columns: Axis) -> list[int]:
         raise SpaceMismatchError(
             f"there are values for {len(columns)} points, but the family has {len(space)}"
         )
-    written = {str(label): position for position, label in enumerate(columns.labels or ())}
-    if all(str(point) in written for point in space):
-        return [written[str(point)] for point in space]
+    for spell in (str, _loosely):
+        written = {spell(label): position for position, label in enumerate(columns.labels or ())}
+        if len(written) == len(space) and written.keys() == set(map(spell, space)):
+            return [written[spell(point)] for point in space]
     if columns.own_labels() is None or space.points == tuple(range(len(space))):
         return list(range(len(space)))
-    missing = next(point for point in space if str(point) not in written)
+    missing = next((point for point in space if _loosely(point) not in written), space[0])
     raise SpaceMismatchError(
         f"the family has the point {quoted(missing)}, but no {columns.kind} has that label"
     )
+
+
+def _loosely(label: object) -> str:
+    """The label apart from its letter case, and from how its accents are stored."""
+    return unicodedata.normalize("NFC", str(label)).casefold()
 
 
 def _without_totals(table: Table, reading: Reading) -> Table:

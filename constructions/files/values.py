@@ -9,8 +9,9 @@ from typing import Any
 from constructions.errors import InputError, TooLargeError
 from constructions.exact.rationals import format_rational, rational
 from constructions.files.cells import is_value, quoted
+from constructions.files.columns import REMARKS
 from constructions.files.documents import Numeral
-from constructions.files.headings import table_of_rows
+from constructions.files.headings import counts_positions, table_of_rows
 from constructions.files.limits import MAX_DIGITS, MAX_MEMBERS, MAX_POINTS, at_most, check_shape
 from constructions.files.options import Reading
 from constructions.files.tables import (
@@ -23,7 +24,7 @@ from constructions.files.tables import (
 )
 from constructions.measures.distribution import Distribution
 
-_NAME_KEYS = ("name", "Name", "member", "Unnamed: 0")
+_NAME_KEYS = ("name", "Name", "id", "ID", "member", "Unnamed: 0")
 
 
 def table_of_value(
@@ -138,8 +139,13 @@ def _align(
             raise InputError(f"row {number} is a list, but other rows are dicts; use one form")
     key = _name_key(rows, reading) if names is None else None
     if key is not None:
-        names = [cell_of(row.pop(key)) for row in rows]
+        names = [cell_of(row.pop(key, "")) for row in rows]
     keys = list(dict.fromkeys(point for row in rows for point in row))
+    for remark in [key for key in keys if str(key).lower() in REMARKS]:
+        if not any(is_value(cell_of(row.get(remark)), reading) for row in rows):
+            reading.notify(f"the key {quoted(remark)} was skipped")
+            keys.remove(remark)
+            rows = [{key: mass for key, mass in row.items() if key != remark} for row in rows]
     if labels is None:
         labels = keys
     else:
@@ -153,17 +159,29 @@ def _align(
 
 
 def _name_key(rows: list[dict[Any, object]], reading: Reading) -> Hashable | None:
-    """The key under which every record holds its name, if there is one."""
-    if reading.names is False or len(rows[0]) < 2:
+    """The key under which the records hold their names, if there is one."""
+    if reading.names is False or all(len(row) < 2 for row in rows):
         return None
-    first = next(iter(rows[0]))
-    for key in (*_NAME_KEYS, first):
-        if all(key in row and not is_container(row[key]) for row in rows):
-            cells = [cell_of(row[key]) for row in rows]
-            worded = all(cell and not is_value(cell, reading) for cell in cells)
-            if key in _NAME_KEYS or reading.names or (worded and len(rows) > 1):
-                return key
+    for key in (*_NAME_KEYS, *islice(rows[0], 1)):
+        held = [row[key] for row in rows if key in row]
+        if not held or any(map(is_container, held)):
+            continue
+        cells = list(map(cell_of, held))
+        # Among one record's values, a word is more likely a damaged number than a name.
+        worded = len(cells) == len(rows) > 1 and _are_words(cells, reading)
+        if worded or _heads_names(key, cells, reading):
+            return key
     return None
+
+
+def _are_words(cells: Sequence[str], reading: Reading) -> bool:
+    return all(cell and not is_value(cell, reading) for cell in cells)
+
+
+def _heads_names(label: object, cells: Sequence[str], reading: Reading) -> bool:
+    if reading.names is not None:
+        return reading.names
+    return label in _NAME_KEYS or (label == "index" and counts_positions(cells))
 
 
 def _table_of_frame(frame: Any, reading: Reading) -> Table:
@@ -173,8 +191,8 @@ def _table_of_frame(frame: Any, reading: Reading) -> Table:
     if not columns or not columns[0]:
         raise InputError("there are no numbers to read")
     labels, names = list(frame.columns), list(frame.index)
-    worded = not any(is_value(cell, reading) or not cell for cell in columns[0])
-    if reading.names or (reading.names is None and (worded or labels[0] in _NAME_KEYS)):
+    worded = reading.names is None and _are_words(columns[0], reading)
+    if worded or _heads_names(labels[0], columns[0], reading):
         labels, names, columns = labels[1:], columns[0], columns[1:]
     cells = [Row(i, [column[i - 1] for column in columns]) for i in range(1, len(names) + 1)]
     return _labelled_table(cells, labels, names, reading)

@@ -226,6 +226,8 @@ def test_a_base_measure_is_matched_by_label_or_else_by_position(saved):
 
 def test_a_class_is_matched_by_label_or_else_by_position(saved):
     assert read_class(SAMPLES / "class.csv", LOADS).table() == ((0, 0, 0), (0, 0, 1), (0, 1, 1))
+    assert read_class(saved("High,LOW,mid\n1,0,0"), LOADS).table() == ((0, 0, 1),)
+    assert read_class(saved("A,a\n1,0"), Space("aA")).table() == ((0, 1),)
     assert read_class(saved("TRUE;FALSE;FALSE"), LOADS).table() == ((1, 0, 0),)
     assert read_class(saved("2,1,0\n1,0,0"), Space(3)).table() == ((0, 0, 1),)
     with pytest.raises(InputError, match="row 2, column 1 is 1/2"):

@@ -53,6 +53,18 @@ def test_labelled(value):
     assert (family, family.names) == (Family(EXACT, "ab"), ("x", "y"))
 
 
+@pytest.mark.parametrize(
+    "value",
+    [
+        [{"id": 7, "a": 1, "b": 9}, {"id": 8, "a": 1}],
+        [{"a": 1, "b": 9, "notes": "checked"}, {"name": "y", "a": 1}],
+        pd.DataFrame({"a": [1, 1], "b": [9, 0]}).reset_index(),
+    ],
+)
+def test_identifiers_and_remarks_are_not_counts(value):
+    assert read_family(value, normalize=True) == Family(EXACT, "ab")
+
+
 def test_the_argument_is_left_as_it_was():
     records = [{"name": "x", "a": 1}]
     read_family(records)
