@@ -3,8 +3,9 @@
 import operator
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import compress
 
-from constructions.exact.logic import if_else
+from constructions.exact.logic import if_else, truth
 from constructions.exact.rationals import NonRational, number, scale_to_integers
 from constructions.exact.strict import ratio
 from constructions.measures.distribution import Distribution
@@ -43,8 +44,13 @@ def probability(p: Distribution, condition: Callable[[Point], object]) -> Fracti
     >>> probability(binomial(2, "2/3"), lambda k: k > Fraction(4, 3))
     Fraction(4, 9)
     """
-    holds = values_on(as_distribution(p).space, condition)
-    return _average(p, [if_else(value, Fraction(1), Fraction(0)) for value in holds])
+    holds = list(map(truth, values_on(as_distribution(p).space, condition)))
+    if p.is_rational and all(isinstance(value, bool) for value in holds):
+        weights, total = p.scaled()
+        return ratio(sum(compress(weights, holds)), total)
+    # Choosing each mass, where an indicator would multiply it, keeps the solver's problem linear.
+    zero = ratio(0, 1)
+    return sum((if_else(value, mass, zero) for value, mass in zip(holds, p, strict=True)), zero)
 
 
 def covariance(p: Distribution, f: Function, g: Function) -> Fraction:
