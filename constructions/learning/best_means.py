@@ -17,7 +17,13 @@ from constructions.measures.family import DistributionClass, Family
 
 def expectation(law: Distribution, values: Sequence[Fraction]) -> Fraction:
     """Σ law(x) · value(x), for values in point order."""
-    return sum((mass * value for mass, value in zip(law, values, strict=True)), Fraction(0))
+    if not law.is_rational:
+        return sum((mass * value for mass, value in zip(law, values, strict=True)), Fraction(0))
+    weights, total = law.scaled()
+    terms = [(weight, value) for weight, value in zip(weights, values, strict=True) if weight]
+    if len(terms) == 1:
+        return terms[0][1]
+    return sum((weight * value for weight, value in terms), Fraction(0)) / total
 
 
 def best_member(family: DistributionClass, values: Sequence[Fraction]) -> Distribution:

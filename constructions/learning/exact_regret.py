@@ -35,7 +35,8 @@ def expected_regret(
 ) -> Fraction:
     """E[the learner's mistakes − the fewest mistakes of a member], over `horizon` rounds.
 
-    Raises TooLargeError past 400,000 branches, counted after equal states are merged.
+    Raises TooLargeError past 400,000 branches, counted after equal states are merged. The limit
+    is lower for long games and large classes.
 
     >>> from constructions.learning.adversaries import iid_adversary
     >>> from constructions.learning.classes import thresholds
@@ -46,7 +47,7 @@ def expected_regret(
     """
     player, board = as_learner(learner), Scoreboard(functions)
     rounds = check_count(horizon, "the horizon")
-    budget = _Budget(rounds)
+    budget = _Budget(functions, rounds)
     if not isinstance(adversary, Adversary):
         raise InputError(f"{adversary!r} is not an Adversary; see adaptive_adversary")
     reached = {(player.start(), adversary.start(), board.level): Fraction(1)}
@@ -91,7 +92,7 @@ class _WorstAdversary(Adversary):
             for x in family.space
             if family.envelope([x]) > 0
         }
-        budget = _Budget(horizon)
+        budget = _Budget(functions, horizon)
         self.root: _Position = (0, player.start(), board.level)
         layer = [self.root]
         for played in range(horizon):
@@ -165,7 +166,7 @@ def worst_case(
 ) -> WorstCase:
     """The adaptive adversary within the family that gives this learner the most expected regret.
 
-    With a `target`, the labels are that function's. Raises TooLargeError past 400,000 branches.
+    With a `target`, the labels are that function's. Raises TooLargeError as `expected_regret` does.
     """
     check_game(functions, family)
     truth = None if target is None else functions.space.event(target)
@@ -194,15 +195,19 @@ def worst_case_regret(
 
 
 class _Budget:
-    def __init__(self, horizon: int) -> None:
+    """Refuses a game as soon as the rounds left, each as wide as this one, would pass the limit."""
+
+    def __init__(self, functions: HypothesisClass, horizon: int) -> None:
         self.horizon = horizon
+        # Long games have long fractions, and large classes have long scores.
+        self.limit = MAX_BRANCHES // (1 + horizon // 200 + len(functions) // 128)
         self.spent = 0
 
     def spend(self, branches: int, played: int) -> None:
-        self.spent += branches
-        # Every later round has a branch, and the fractions get longer as the rounds go by.
-        if (self.spent + self.horizon - played) * (1 + self.horizon // 200) > MAX_BRANCHES:
+        if self.spent + branches * (self.horizon - played) > self.limit:
             raise TooLargeError(
-                f"the exact regret over {self.horizon:,} rounds needs more than {MAX_BRANCHES:,} "
-                "branches, the limit. Use a shorter horizon, or estimate it with simulate"
+                f"the exact regret over {self.horizon:,} rounds would take more than "
+                f"{self.limit:,} branches, the limit for this horizon and class. Use a shorter "
+                "horizon, or estimate it with simulate"
             )
+        self.spent += branches
