@@ -71,7 +71,7 @@ def covering_radius(
     return maximum(minimum(size(f ^ g) for g in listed) for size in sizes for f in functions)
 
 
-def is_cover(
+def is_uniform_cover(
     centres: Iterable[Event],
     functions: HypothesisClass,
     under: Under,
@@ -83,7 +83,7 @@ def is_cover(
 
     >>> F = HypothesisClass([[], [1], [0, 1]], 2)
     >>> diracs, constants = Family([[1, 0], [0, 1]]), [F[0], F[2]]
-    >>> is_cover(constants, F, diracs, 0), is_cover(constants, F, diracs, 0, per_member=True)
+    >>> is_uniform_cover(constants, F, diracs, 0), is_uniform_cover(constants, F, diracs, 0, per_member=True)
     (False, True)
     """
     scale, listed = _scale(epsilon), [functions.space.event(g) for g in centres]
@@ -94,7 +94,7 @@ def is_cover(
     )
 
 
-def greedy_cover(
+def greedy_uniform_cover(
     functions: HypothesisClass, under: Under, epsilon: RationalLike, *, per_member: bool = False
 ) -> Cover:
     """An ε-cover that keeps adding the function which serves the most that are left.
@@ -104,14 +104,14 @@ def greedy_cover(
     return _cover(greedy_set_cover, functions, under, _scale(epsilon), per_member)
 
 
-def minimum_cover(
+def minimum_uniform_cover(
     functions: HypothesisClass, under: Under, epsilon: RationalLike, *, per_member: bool = False
 ) -> Cover:
     """An ε-cover with the fewest members. Raises TooLargeError if the search is too long.
 
     >>> from constructions.measures.distribution import uniform
     >>> from constructions.learning.classes import thresholds
-    >>> print(minimum_cover(thresholds(5), uniform(5), "1/5"))
+    >>> print(minimum_uniform_cover(thresholds(5), uniform(5), "1/5"))
     {{1, 2, 3, 4}, {4}}
     """
     return _cover(smallest_set_cover, functions, under, _scale(epsilon), per_member)

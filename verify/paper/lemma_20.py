@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from constructions.exact.reals import log
 from constructions.learning.classes import HypothesisClass
-from constructions.learning.covers import minimum_cover
+from constructions.learning.covers import minimum_uniform_cover
 from constructions.learning.dimensions import vc_dimension
 from constructions.measures.distribution import Distribution
 from constructions.measures.family import Family
@@ -67,7 +67,7 @@ def statement(
     universal $C$."""
     z = note("ρ⁻¹(ε)", note("ρ", rho(U, mu0)).inverse(epsilon))
     d = note("d", vc_dimension(F))
-    cover = note("a smallest cover", minimum_cover(F, U, epsilon, per_member=True))
+    cover = note("a smallest cover", minimum_uniform_cover(F, U, epsilon, per_member=True))
     return lesssim(log(len(cover)), lambda C: d * log(C * z**power))
 
 

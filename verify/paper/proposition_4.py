@@ -6,7 +6,7 @@ from itertools import combinations
 
 from constructions.exact.logic import minimum
 from constructions.learning.classes import HypothesisClass, suffix_unions
-from constructions.learning.covers import covering_radius, is_cover
+from constructions.learning.covers import covering_radius, is_uniform_cover
 from constructions.measures.distribution import Distribution
 from constructions.measures.family import Family
 from constructions.measures.space import Event
@@ -61,7 +61,7 @@ def transfer(U: Family, mu0: Distribution, F: HypothesisClass, z: Fraction) -> I
     $\rho^{-1}(\epsilon)$ is an $\epsilon$-uniform cover."""
     rho = note("ρ", tightest_tolerance(U, mu0))
     require("ρ tends to 0", rho.tends_to_zero)
-    cover = pick("F_ε", subclasses(F), lambda G: is_cover(G, F, mu0, z)) or F
+    cover = pick("F_ε", subclasses(F), lambda G: is_uniform_cover(G, F, mu0, z)) or F
     epsilon = note("ε", rho(z))
     as_printed = covering_radius(cover, F, U, per_member=True)
     yield le(as_printed, epsilon, "each μ and f have a function within ε", trivial=1)

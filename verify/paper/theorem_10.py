@@ -6,7 +6,7 @@ from fractions import Fraction
 from constructions.errors import UndecidedError
 from constructions.exact.reals import log, sqrt
 from constructions.learning.classes import HypothesisClass
-from constructions.learning.covers import greedy_cover
+from constructions.learning.covers import greedy_uniform_cover
 from constructions.learning.dimensions import vc_dimension
 from constructions.learning.exact_regret import worst_case_regret
 from constructions.learning.learners import Hedge
@@ -173,7 +173,7 @@ def hedge(U: Family, F: HypothesisClass, epsilon: Fraction, T: int, slack: int =
     base = scale_base_measure(U, epsilon)
     N, d = note("N", base.fragments), note("d", vc_dimension(F))
     alpha = note("α", epsilon / (4 * N**2 * T))
-    cover = note("F(α)", greedy_cover(F, note("μ_ε", base.measure), 2 * alpha))
+    cover = note("F(α)", greedy_uniform_cover(F, note("μ_ε", base.measure), 2 * alpha))
     regret = worst_case_regret(Hedge(cover, T), F, U, T)
     return lesssim(regret, sqrt(d * T * log(T * N)) + slack * epsilon * T, trivial=T)
 

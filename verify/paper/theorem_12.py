@@ -7,7 +7,7 @@ from typing import Any
 from constructions.exact.logic import maximum
 from constructions.exact.reals import exp, log
 from constructions.learning.classes import HypothesisClass
-from constructions.learning.covers import greedy_packing, minimum_cover
+from constructions.learning.covers import greedy_packing, minimum_uniform_cover
 from constructions.learning.dimensions import vc_dimension
 from constructions.measures.distribution import Distribution
 from constructions.measures.family import Family
@@ -75,7 +75,9 @@ def _high_confidence(points: int, sign: int) -> Unbounded:
 def _mechanism_over_a_cover_needs(
     F: HypothesisClass, U: Family, epsilon: Fraction, alpha: Fraction, delta: Any
 ) -> Any:
-    cover = note("an (ε/2)-uniform cover", minimum_cover(F, U, epsilon / 2, per_member=True))
+    cover = note(
+        "an (ε/2)-uniform cover", minimum_uniform_cover(F, U, epsilon / 2, per_member=True)
+    )
     return exponential_mechanism_needs(cover, U, epsilon / 2, alpha, delta)
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from constructions.exact.reals import exp, log, power, sqrt
 from constructions.learning.classes import HypothesisClass
-from constructions.learning.covers import minimum_cover
+from constructions.learning.covers import minimum_uniform_cover
 from constructions.learning.dimensions import vc_dimension
 from constructions.learning.exact_regret import worst_case_regret
 from constructions.learning.minimax import minimax_regret
@@ -259,7 +259,7 @@ def cover_size(
     F: HypothesisClass, mu0: Distribution, alpha: Fraction, factor: Fraction = Fraction(2)
 ) -> Assertions:
     r"""$F$ has an $\alpha$-cover $H$ under $\tilde\mu_0$ with $\ln|H| \le 2d \ln(e^2/\alpha)$."""
-    H, d = note("H", minimum_cover(F, mu0, 2 * alpha)), note("d", vc_dimension(F))
+    H, d = note("H", minimum_uniform_cover(F, mu0, 2 * alpha)), note("d", vc_dimension(F))
     require("one function is not enough", len(H) > 1)
     return le(log(len(H)), factor * d * (2 - log(alpha)))
 

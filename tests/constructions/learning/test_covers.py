@@ -12,11 +12,11 @@ from constructions.learning import set_search
 from constructions.learning.classes import all_functions, thresholds
 from constructions.learning.covers import (
     covering_radius,
-    greedy_cover,
     greedy_packing,
-    is_cover,
+    greedy_uniform_cover,
+    is_uniform_cover,
     maximum_packing,
-    minimum_cover,
+    minimum_uniform_cover,
 )
 from constructions.measures.constrained import SmoothFamily
 from constructions.measures.distribution import uniform
@@ -49,13 +49,13 @@ def test_covers_agree_with_a_search_of_all_subsets(game, epsilon, per_member):
     covers = [c for c in subsets(functions) if naive_covers(c, *game, epsilon, per_member)]
     for centres in subsets(functions[:4]):
         expected = centres in covers
-        assert is_cover(centres, *game, epsilon, per_member=per_member) == expected
+        assert is_uniform_cover(centres, *game, epsilon, per_member=per_member) == expected
         assert (covering_radius(centres, *game, per_member=per_member) <= epsilon) == expected
-    smallest = minimum_cover(functions, family, epsilon, per_member=per_member)
+    smallest = minimum_uniform_cover(functions, family, epsilon, per_member=per_member)
     assert smallest.members in covers
     assert len(smallest) == len(covers[0])
     assert smallest.radius <= epsilon
-    assert greedy_cover(functions, family, epsilon, per_member=per_member).members in covers
+    assert greedy_uniform_cover(functions, family, epsilon, per_member=per_member).members in covers
 
 
 @given(games(max_points=4, max_functions=7), radii, st.booleans())
@@ -65,10 +65,12 @@ def test_packings_agree_with_a_search_of_all_subsets(game, epsilon, per_member):
     largest = maximum_packing(functions, family, epsilon, per_member=per_member)
     assert largest.members in packings
     assert len(largest) == len(packings[-1])
-    assert len(largest) <= len(minimum_cover(functions, family, epsilon / 2, per_member=per_member))
+    assert len(largest) <= len(
+        minimum_uniform_cover(functions, family, epsilon / 2, per_member=per_member)
+    )
     greedy = greedy_packing(functions, family, epsilon, per_member=per_member)
     assert greedy.members in packings
-    assert per_member or is_cover(greedy, functions, family, epsilon)
+    assert per_member or is_uniform_cover(greedy, functions, family, epsilon)
 
 
 @given(st.lists(st.integers(1, 2**10 - 1), min_size=1, max_size=9))
@@ -82,27 +84,27 @@ def test_the_smallest_set_cover_is_smallest(sets):
 
 
 def test_known_codes():
-    assert len(minimum_cover(all_functions(5), uniform(5), "1/5")) == 7
-    assert len(greedy_cover(all_functions(5), uniform(5), "1/5")) == 8
+    assert len(minimum_uniform_cover(all_functions(5), uniform(5), "1/5")) == 7
+    assert len(greedy_uniform_cover(all_functions(5), uniform(5), "1/5")) == 8
     assert len(maximum_packing(all_functions(6), uniform(6), "1/3")) == 8
 
 
 def test_the_order_of_the_quantifiers_matters():
-    assert len(minimum_cover(thresholds(9), diracs(9), "1/2")) == 10
-    assert len(minimum_cover(thresholds(9), diracs(9), "1/2", per_member=True)) == 2
+    assert len(minimum_uniform_cover(thresholds(9), diracs(9), "1/2")) == 10
+    assert len(minimum_uniform_cover(thresholds(9), diracs(9), "1/2", per_member=True)) == 2
 
 
 def test_a_smooth_family_is_covered_through_its_envelope():
     smooth = SmoothFamily(uniform(20), "1/2")
-    cover = minimum_cover(thresholds(20), smooth, "1/5")
-    assert len(cover) == len(minimum_cover(thresholds(20), uniform(20), "1/10")) == 5
+    cover = minimum_uniform_cover(thresholds(20), smooth, "1/5")
+    assert len(cover) == len(minimum_uniform_cover(thresholds(20), uniform(20), "1/10")) == 5
     with pytest.raises(InputError, match="listed family"):
-        minimum_cover(thresholds(20), smooth, "1/5", per_member=True)
+        minimum_uniform_cover(thresholds(20), smooth, "1/5", per_member=True)
 
 
 def test_a_centre_must_belong_to_the_class():
-    assert not is_cover([[0]], thresholds(2), uniform(2), 1)
-    assert not is_cover([], thresholds(2), uniform(2), 1)
+    assert not is_uniform_cover([[0]], thresholds(2), uniform(2), 1)
+    assert not is_uniform_cover([], thresholds(2), uniform(2), 1)
 
 
 def test_a_pick_steers_the_packing():
@@ -114,11 +116,11 @@ def test_a_pick_steers_the_packing():
 
 def test_bad_and_huge_input_is_refused(monkeypatch):
     with pytest.raises(InputError, match="negative"):
-        greedy_cover(thresholds(2), uniform(2), -1)
+        greedy_uniform_cover(thresholds(2), uniform(2), -1)
     with pytest.raises(SpaceMismatchError):
-        greedy_cover(thresholds(2), uniform(3), 1)
+        greedy_uniform_cover(thresholds(2), uniform(3), 1)
     with pytest.raises(TooLargeError, match="greedy_packing"):
-        greedy_cover(all_functions(11), uniform(11), Fraction(1, 4))
+        greedy_uniform_cover(all_functions(11), uniform(11), Fraction(1, 4))
     monkeypatch.setattr(set_search, "MAX_STEPS", 100)
-    with pytest.raises(TooLargeError, match="greedy_cover"):
-        minimum_cover(all_functions(5), uniform(5), "1/5")
+    with pytest.raises(TooLargeError, match="greedy_uniform_cover"):
+        minimum_uniform_cover(all_functions(5), uniform(5), "1/5")

@@ -9,7 +9,7 @@ from constructions.errors import FloatError, InputError
 from constructions.exact.rationals import approximate
 from constructions.exact.reals import exp, log
 from constructions.learning.classes import thresholds
-from constructions.learning.covers import minimum_cover
+from constructions.learning.covers import minimum_uniform_cover
 from constructions.measures.distribution import Distribution, uniform
 from constructions.privacy.accuracy import failure_probability, labelled
 from constructions.privacy.audits import audit_pure_privacy
@@ -39,7 +39,7 @@ def test_the_square_of_the_base_is_approached():
 
 def test_over_a_cover_it_learns_a_class_on_many_points():
     F, mu = thresholds(60), uniform(60)
-    learner = exponential_learner(minimum_cover(F, mu, "1/4"), 80, private_base(1))
+    learner = exponential_learner(minimum_uniform_cover(F, mu, "1/4"), 80, private_base(1))
     assert len(learner.outputs) == 2
     assert 0 < failure_probability(learner, F, labelled(mu, F[5]), "1/4") < Fraction(1, 1000)
 
