@@ -18,6 +18,7 @@ from .claims.domains.classes import hypothesis_classes as hypothesis_classes
 from .claims.domains.containers import functions as functions
 from .claims.domains.containers import sequences as sequences
 from .claims.domains.convex import convex_functions as convex_functions
+from .claims.domains.disjoint_events import disjoint_events as disjoint_events
 from .claims.domains.joint import channels as channels
 from .claims.domains.joint import joint_distributions as joint_distributions
 from .claims.domains.measures import distributions as distributions

@@ -83,8 +83,10 @@ def is_uniform_cover(
 
     >>> F = HypothesisClass([[], [1], [0, 1]], 2)
     >>> diracs, constants = Family([[1, 0], [0, 1]]), [F[0], F[2]]
-    >>> is_uniform_cover(constants, F, diracs, 0), is_uniform_cover(constants, F, diracs, 0, per_member=True)
-    (False, True)
+    >>> is_uniform_cover(constants, F, diracs, 0)
+    False
+    >>> is_uniform_cover(constants, F, diracs, 0, per_member=True)
+    True
     """
     scale, listed = _scale(epsilon), [functions.space.event(g) for g in centres]
     return all(g.mask in functions.masks for g in listed) and for_all(

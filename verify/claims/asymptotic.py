@@ -102,7 +102,7 @@ def gtrsim(value: Any, bound: Any, name: str | None = None) -> Asymptotic:
 
 @dataclass(frozen=True)
 class Unbounded:
-    """Instances, built by hand, along which a "≲" bound needs ever larger constants.
+    """Constructed instances, along which a "≲" bound needs ever larger constants.
 
     `inputs` maps an integer L ≥ `start` to the claim's inputs. `needed` maps a sympy symbol L to
     an increasing lower bound on the constant that this instance needs. sympy must find its limit

@@ -120,7 +120,7 @@ def is_infinite(value: object) -> bool:
 
 def exact_side(value: Any, name: str) -> Any:
     """`value`, unless it is or holds a float, or is some other library's inexact number."""
-    if type(value) is Fraction and type(value.numerator) is int:
+    if isinstance(value, Fraction) and type(value.numerator) is int:
         return value
     if isinstance(value, int | NonRational):
         return value

@@ -22,9 +22,10 @@ if TYPE_CHECKING:
 STALL_SECONDS = 30
 _MOST_DEFAULT_WORKERS = 8
 
+TARGETS_HELP = "Claim ids, result ids, FILE.py, or FILE.py::CLAIM."
 Targets = Annotated[
     list[str],
-    typer.Argument(help="Claim ids, result ids, FILE.py, or FILE.py::CLAIM.", metavar="TARGET..."),
+    typer.Argument(help=TARGETS_HELP, metavar="TARGET..."),
 ]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 Workers = Annotated[

@@ -100,7 +100,10 @@ def _must_fail(
 def _instance(inputs: Inputs, values: dict[str, Any]) -> Instance:
     """The values as an instance, each checked to lie in its domain."""
     sizes: dict[SpaceName, int] = {}
-    for value in values.values():
+    parts = list(values.values())
+    for value in parts:
+        if isinstance(value, tuple | list):
+            parts.extend(value)
         space = getattr(value, "space", None)
         if isinstance(space, Space) and space.name in inputs.free:
             sizes.setdefault(space.name, len(space))

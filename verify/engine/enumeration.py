@@ -11,7 +11,7 @@ from verify.engine.instances import Inputs, Instance, NotListableError
 from verify.engine.pickers import AllPicks
 from verify.engine.tally import Recorder
 
-MAX_ENUMERATED = 20_000
+MAX_ENUMERATED = 5000
 _MAX_RUNS_PER_INSTANCE = 200
 _MAX_DENOMINATOR = 64
 
@@ -97,7 +97,7 @@ def enumerate_scopes(recorder: Recorder, strict: bool = False) -> None:
                 recorder, current.instances, seen.setdefault(sizes, set()), strict
             ):
                 continue
-            if current.cost or sizes not in finished or _is_complete(current):
+            if current.cost or (current.instances and _is_complete(current)):
                 finished[sizes] = describe_scope(describe_sizes(inputs, sizes), current.extents)
             left = recorder.budget - tally.instances
             if _is_complete(current):

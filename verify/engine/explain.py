@@ -63,7 +63,7 @@ def witness_rows(witness: Witness) -> Iterator[Row]:
     if witness.refutes == "construction":
         yield "note", "This refutes only the construction; the statement may still hold."
     if witness.constructed:
-        yield "witness", "constructed by hand, and then evaluated exactly"
+        yield "witness", "constructed, not found by search; then evaluated exactly"
     elif witness.minimality:
         yield "witness", witness.minimality
 

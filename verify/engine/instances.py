@@ -1,6 +1,6 @@
 """A claim's inputs taken together: drawing, listing, changing and reading whole instances."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +17,7 @@ from verify.claims.values import Json
 from verify.engine.options import Options
 
 _SURVEY_DRAWS = 6
+_MAX_DEAD_ENDS = 1000
 MAX_STORED_POINTS = 100_000
 
 
@@ -70,7 +71,7 @@ class Inputs:
         self.points = options.points(claim)
         self.fixed: dict[SpaceName, Space] = {}
         self.free: tuple[SpaceName, ...] = ()
-        self.pinned: dict[str, Json] = {}
+        self.pinned: dict[str, Any] = {}
         self._survey()
         if options.family is not None:
             self._pin(options.family)
@@ -93,16 +94,16 @@ class Inputs:
 
     def _pin(self, family: Family) -> None:
         """Put the user's family, with its points numbered, in place of each family input."""
-        space = numbered_space(len(family.space))
+        if None not in self.free or len(family.space) < self.claim.min_points:
+            raise InputError(f"{self.claim.id} has no space that this family could lie on")
+        self.fixed[None] = space = numbered_space(len(family.space))
+        self.free = tuple(name for name in self.free if name is not None)
         numbered = Family([Distribution.unchecked(member, space) for member in family])
-        if None in self.free:
-            self.fixed[None] = space
-            self.free = tuple(name for name in self.free if name is not None)
-            self.pinned = {
-                name: domain.to_json(numbered)
-                for name, domain in self.claim.inputs.items()
-                if isinstance(domain, Domain) and domain.takes_family
-            }
+        for name, domain in self.claim.inputs.items():
+            if isinstance(domain, Domain) and domain.takes_family:
+                self.pinned[name] = domain.from_json(domain.to_json(numbered), self.scope({}))
+        if not self.pinned:
+            raise InputError(f"{self.claim.id} has no input that is a family")
 
     def domain(self, name: str, values: Mapping[str, Any]) -> Domain[Any]:
         """The domain of an input, given the values of those before it."""
@@ -121,10 +122,7 @@ class Inputs:
         domains = {}
         for name in self.claim.inputs:
             domains[name] = domain = self.domain(name, values)
-            if name in self.pinned:
-                values[name] = domain.from_json(self.pinned[name], scope)
-            else:
-                values[name] = value_of(name, domain)
+            values[name] = self.pinned[name] if name in self.pinned else value_of(name, domain)
         return Instance(scope.spaces, values, domains)
 
     def source(self, seed: str, interior: bool = False) -> SeededSource:
@@ -141,27 +139,37 @@ class Inputs:
     def enumerate(self, scope: Scope, extents: dict[str, set[str]]) -> Iterator[Instance]:
         """Every instance in the scope. `extents` collects what each input's domain covered."""
         names = list(self.claim.inputs)
+        dead_ends = 0
+
+        def listing(name: str, domain: Domain[Any]) -> Iterable[Any]:
+            if name in self.pinned:
+                return [self.pinned[name]]
+            extents.setdefault(name, set()).add(domain.extent(scope))
+            if (listed := domain.enumerate(scope)) is None:
+                raise NotListableError(name)
+            return listed
 
         def extend(values: dict[str, Any], domains: dict[str, Domain[Any]]) -> Iterator[Instance]:
+            nonlocal dead_ends
             if len(values) == len(names):
+                dead_ends = 0
                 yield Instance(scope.spaces, values, domains)
                 return
             name = names[len(values)]
+            dead_ends += 1
+            if dead_ends > _MAX_DEAD_ENDS:
+                raise NotListableError(name)
             try:
                 domain = self.domain(name, values)
             except EmptyDomainError:
                 return
-            if name in self.pinned:
-                listed: Any = [domain.from_json(self.pinned[name], scope)]
-            else:
-                listed = domain.enumerate(scope)
-                extents.setdefault(name, set()).add(domain.extent(scope))
-            if listed is None:
-                raise NotListableError(name)
-            for value in listed:
+            for value in listing(name, domain):
                 yield from extend({**values, name: value}, {**domains, name: domain})
 
-        return extend({}, {})
+        for name, domain in self.claim.inputs.items():
+            if isinstance(domain, Domain) and not any(True for _ in listing(name, domain)):
+                return
+        yield from extend({}, {})
 
     def from_json(self, sizes: Mapping[SpaceName, int], data: Mapping[str, Json]) -> Instance:
         """Read stored values. Raises InputError, naming the input, if one is out of its domain."""
@@ -244,6 +252,15 @@ class Inputs:
                 has_masses = isinstance(value, Distribution | Family)
                 return f"{name} has a zero mass" if has_masses else f"{name} is at an extreme"
         return None
+
+
+def takes_family(claim: Claim, family: Family) -> bool:
+    """Whether the claim can be run on this one family."""
+    try:
+        Inputs(claim, Options(family=family))
+    except InputError:
+        return False
+    return True
 
 
 def _any_value(domain: Domain[Any], scope: Scope) -> Any:

@@ -1,7 +1,9 @@
 """Finding claims: in a user's Python file, in a module, and by id."""
 
+import ast
 import dataclasses
 import hashlib
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import redirect_stdout
@@ -40,8 +42,24 @@ def load_file(file: Path | str, reload: bool = True) -> ModuleType:
         report = error_report(error, None)
         line = f"\n    {report.line}" if report.line else ""
         raise InputError(f"{report.location or file}: {report.message}{line}") from None
+    _refuse_shadowed_claims(source, path)
     _loaded[str(path)] = module
     return module
+
+
+def _refuse_shadowed_claims(source: bytes, path: Path) -> None:
+    """A second function of the same name would hide the first claim, which would go unchecked."""
+    first_lines: dict[str, int] = {}
+    for node in ast.parse(source).body:
+        if not isinstance(node, ast.FunctionDef):
+            continue
+        if node.name in first_lines:
+            raise InputError(
+                f"{path.name}: the claim {node.name} is defined twice, "
+                f"at lines {first_lines[node.name]} and {node.lineno}"
+            )
+        if any(re.match(r"(\w+\.)?claim\b", ast.unparse(d)) for d in node.decorator_list):
+            first_lines[node.name] = node.lineno
 
 
 def loaded_files() -> list[str]:

@@ -18,7 +18,9 @@ Score: TypeAlias = tuple[float, ...]
 
 _DRAWS = 50
 _PATIENCE = 25
-_LONGEST_CLIMB = 250
+_PATIENCE_FOR_PREMISES = 120
+_LONGEST_CLIMB = 200
+_LEAST_GAIN = 0.01
 _RARE = 10
 _UNMET, _MET, _MEASURED = range(3)
 _NOWHERE: Score = (-1,)
@@ -90,8 +92,11 @@ class _Episode:
 
     def _climb(self, score: Score, current: Evaluation) -> None:
         stale = 0
-        for _ in range(_LONGEST_CLIMB):
-            if self._recorder.is_done or stale > _PATIENCE:
+        last = self._recorder.tally.instances + _LONGEST_CLIMB
+        while not self._recorder.is_done:
+            if score[0] != _UNMET and self._recorder.tally.instances > last:
+                return
+            if stale > (_PATIENCE_FOR_PREMISES if score[0] == _UNMET else _PATIENCE):
                 return
             stale += 1
             instance = self._inputs.nearby(current.instance, self._source)
@@ -101,7 +106,7 @@ class _Episode:
             if current.run.picks and self._source.chance(3, 4):
                 picker = HintedPicker(value for _, value in current.run.picks)
             new_score, evaluation = self._evaluate(instance, picker)
-            if new_score > score:
+            if _is_real_progress(score, new_score):
                 stale = 0
             if new_score >= score:
                 score, current = new_score, evaluation
@@ -145,6 +150,11 @@ class _Episode:
         if self._last_compared is None:
             return 2
         return abs(_distance(*map(approximate, self._last_compared)))
+
+
+def _is_real_progress(old: Score, new: Score) -> bool:
+    """Creeping towards a limit must not keep a climb alive."""
+    return new > old and (new[:-1] != old[:-1] or new[-1] - old[-1] > abs(old[-1]) * _LEAST_GAIN)
 
 
 def _distance(small: float, large: float) -> float:

@@ -176,12 +176,15 @@ class Settlement:
             if isinstance(confirmed, Witness):
                 self._found[key] = dataclasses.replace(witness, worked=confirmed.worked)
 
+    def _blame_steps(self, witness: Witness) -> None:
+        for failure in witness.worked.failures:
+            self._step_witnesses.setdefault(failure.name or "", witness)
+
     def _judge_other_steps(self, first: Witness) -> None:
         """One failing step must not hide another, nor be blamed for it."""
         witness: Witness | None = first
         while witness is not None:
-            for failure in witness.worked.failures:
-                self._step_witnesses.setdefault(failure.name or "", witness)
+            self._blame_steps(witness)
             failing = frozenset(self._step_witnesses)
             named = any(failing) or any(self.tally.steps)
             if not named or len(failing) > _MAX_FAILING_STEPS:
@@ -213,6 +216,7 @@ class Settlement:
                 return
             witness, argument = found
             self._found.setdefault("unbounded", argument)
+            self._blame_steps(witness)
             if self._found.setdefault("witness", witness).boundary and not witness.boundary:
                 self._found.setdefault("interior_witness", witness)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice, permutations, product
+from itertools import islice, permutations, product, takewhile
 from typing import TypeAlias
 
 from verify.claims.domains.base import EmptyDomainError
@@ -66,6 +66,8 @@ class Shrinker:
     def _try(self, instance: Instance | None) -> bool:
         """Whether the instance gives a smaller failure. Its choices are searched afresh."""
         if instance is None or _order(instance) >= self._order:
+            # Making a candidate can cost as much as evaluating one.
+            self._left -= 1
             return False
         hints = [value for _, value in self.best.run.picks]
         first = self._evaluator(instance, HintedPicker(hints))
@@ -79,11 +81,11 @@ class Shrinker:
         return any(map(self._keep, runs))
 
     def _descend(self) -> None:
-        self._left = max(self._budget, 300)
+        self._left = max(self._budget, 1000)
         improved = True
         while improved:
             candidates = self._simplifications(self.best.instance)
-            improved = any(self._try(candidate) for candidate in candidates if self._left > 0)
+            improved = any(map(self._try, takewhile(lambda _: self._left > 0, candidates)))
 
     def _simplifications(self, instance: Instance) -> Iterator[Instance | None]:
         inputs = self._inputs
@@ -112,7 +114,6 @@ class Shrinker:
     def _resample(self) -> None:
         """Leave a local minimum: draw smaller instances, and round failing neighbours."""
         source, inputs = self._source, self._inputs
-        self._left = self._budget // 2
         for _ in range(self._budget // 2):
             largest = max(
                 (len(self.best.instance.spaces.get(n, ())) for n in inputs.free), default=1
@@ -126,8 +127,8 @@ class Shrinker:
                 instance = inputs.draw(source)
                 if _order(instance) < self._order:
                     self._keep(self._evaluator(instance, RandomPicker(source)))
-        current = self.best
-        while self._left > -self._budget // 2 and self._order[3] > 4:
+        current, self._left = self.best, self._budget // 2
+        while self._left > 0 and self._order[3] > 4:
             self._left -= 1
             if neighbour := inputs.nearby(current.instance, source):
                 hints = HintedPicker(value for _, value in current.run.picks)

@@ -81,7 +81,7 @@ def audit_floats(task: Task, budget: int) -> Tally:
     def explore(recorder: Recorder) -> None:
         sample(recorder, recorder.evaluator.inputs.source(task.seed(0)), strict=True)
 
-    if not tally.is_settled:
+    if not tally.is_settled and not tally.exhaustive:
         tally.absorb(_tallied(task, max(budget // 3, budget - tally.instances), explore))
     return tally
 
