@@ -1,19 +1,22 @@
 """The folder that ``--out`` writes."""
 
-import hashlib
 import json
-import re
-from collections.abc import Iterator
+from contextlib import suppress
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from verify.engine.outcome import Outcome, Witness
+from constructions.errors import InputError
+from verify.engine.outcome import Witness
+from verify.engine.replay import read_stored
 from verify.engine.review import Review
 from verify.report.files import write_atomically
+from verify.report.witness_files import WITNESS_FOLDER, is_file_of, witness_files
 
-_PLAIN_NAME = re.compile(r"[\w+=,@-][\w+=,@.-]{0,119}")
+_EARLIER_WITNESSES = "earlier-witnesses"
+_RECHECK = "recheck.py"
 
 
 def as_json(value: object) -> Any:
@@ -26,31 +29,63 @@ def _write_json(path: Path, value: Review | Witness) -> None:
     write_atomically(path, json.dumps(ordered, indent=2, ensure_ascii=False) + "\n")
 
 
-def witness_file(name: str) -> str:
-    """Where the witness of that name goes. No id can lead outside the folder."""
-    if not _PLAIN_NAME.fullmatch(name):
-        digest = hashlib.sha256(name.encode(errors="backslashreplace")).hexdigest()[:8]
-        name = f"{re.sub(r'[^0-9A-Za-z]+', '_', name)[:80]}-{digest}"
-    return f"witnesses/{name}.json"
+def _is_built_in(review: Review) -> bool:
+    if review.claims_files or not review.reference:
+        return False
+    from verify.paper.catalogue import PAPER
+
+    return review.reference == PAPER.reference
 
 
-def named_witnesses(outcome: Outcome) -> Iterator[tuple[str, Witness]]:
-    """A claim's witnesses: the smallest, one away from the boundary, and those of other steps."""
-    if outcome.witness is not None:
-        yield outcome.id, outcome.witness
-    if outcome.interior_witness is not None:
-        yield f"{outcome.id}@interior", outcome.interior_witness
-    seen = [None if outcome.witness is None else outcome.witness.inputs]
-    for number, step in enumerate(outcome.steps, 1):
-        if step.witness is not None and step.witness.inputs not in seen:
-            seen.append(step.witness.inputs)
-            yield f"{outcome.id}@step-{number}", step.witness
+def _is_our_witness(path: Path) -> bool:
+    """A witness that the user has renamed, or linked to, is theirs."""
+    try:
+        is_plain = path.is_file() and not path.is_symlink()
+        return is_plain and is_file_of(read_stored(path, Witness, "witness").claim, path.name)
+    except InputError:
+        return False
+
+
+def _set_aside_earlier_witnesses(folder: Path, current: set[str]) -> None:
+    """They are moved, not deleted, as replaying one is how to see that a lemma is mended."""
+    for path in sorted((folder / WITNESS_FOLDER).glob("*.json")):
+        if f"{WITNESS_FOLDER}/{path.name}" in current or not _is_our_witness(path):
+            continue
+        target = folder / _EARLIER_WITNESSES / path.name
+        while target.exists() and not _is_our_witness(target):
+            target = target.with_stem(f"{target.stem}_")
+        try:
+            target.parent.mkdir(exist_ok=True)
+            path.replace(target)
+        except OSError as error:
+            raise InputError(f"cannot move {path} to {target}: {error.strerror}") from None
+
+
+def _place_recheck(folder: Path, wanted: bool) -> None:
+    source, path = files("verify.paper") / _RECHECK, folder / _RECHECK
+    if not source.is_file():
+        return
+    script = source.read_bytes()
+    if wanted:
+        write_atomically(path, script)
+        return
+    with suppress(OSError):
+        if path.is_file() and path.read_bytes() == script:
+            path.unlink()
 
 
 def write_folder(review: Review, folder: Path | str) -> None:
-    """Write the reports and the witnesses."""
-    folder = Path(folder)
-    for outcome in review.claims:
-        for name, witness in named_witnesses(outcome):
-            _write_json(folder / witness_file(name), witness)
+    """Write the reports and the witnesses, in place of those of an earlier run."""
+    from verify.report.html_page import review_as_html
+    from verify.report.local_paths import without_local_paths
+    from verify.report.markdown import review_as_markdown
+
+    folder, review, built_in = Path(folder), without_local_paths(review), _is_built_in(review)
+    witnesses = dict(item for outcome in review.claims for item in witness_files(outcome))
+    _set_aside_earlier_witnesses(folder, set(witnesses))
+    for path, witness in witnesses.items():
+        _write_json(folder / path, witness)
     _write_json(folder / "report.json", review)
+    _place_recheck(folder, built_in)
+    write_atomically(folder / "report.md", review_as_markdown(review, built_in))
+    write_atomically(folder / "report.html", review_as_html(review, built_in))
