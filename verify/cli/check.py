@@ -87,9 +87,7 @@ def _taking_a_family(selection: checking.Selection, family: "Family") -> checkin
         raise InputError("none of these claims has an input that this family fits")
     notes = console(stderr=True)
     if left_out := len(selection.claims) - len(claims):
-        notes.print(
-            f"note: {left_out} claims have no input that this family fits, and are left out"
-        )
+        notes.print(f"note: {left_out} claims are left out: this family fits none of their inputs")
     if list(family.space) != list(range(len(family.space))):
         numbers = ", ".join(f"{i} = {point}" for i, point in enumerate(family.space))
         notes.print(printable(f"note: the points are numbered {numbers}"), soft_wrap=True)

@@ -17,7 +17,7 @@ from typing import Any, TypeVar, cast
 import cloudpickle
 
 from verify.claims.claim import Claim
-from verify.engine.loading import claim_address, claim_at, loaded_files
+from verify.engine.loading import claim_address, claim_at, loaded_sources
 from verify.engine.outcome import ErrorReport
 
 T = TypeVar("T")
@@ -73,7 +73,7 @@ class _Child:
     def run(self, request: bytes, deadline: Deadline) -> tuple[str, Any]:
         assert self._process.stdin is not None
         with contextlib.suppress(OSError):
-            pickle.dump((sys.path, loaded_files(), request), self._process.stdin)
+            pickle.dump((sys.path, loaded_sources(), request), self._process.stdin)
             self._process.stdin.flush()
         where = ErrorReport("")
         last_progress = time.monotonic() + _START_UP_SECONDS

@@ -3,12 +3,14 @@
 import ast
 import dataclasses
 import hashlib
+import linecache
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import redirect_stdout
 from difflib import get_close_matches
 from importlib import import_module
+from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
@@ -17,19 +19,33 @@ from verify.claims.claim import Claim
 from verify.claims.paper import Finding, Paper, Result, results_by_id
 from verify.engine.errors import error_report
 
-_loaded: dict[str, ModuleType] = {}
+_MODULE_PREFIX = "_claims_"
+_sources: dict[str, bytes] = {}
 
 
-def load_file(file: Path | str, reload: bool = True) -> ModuleType:
+def load_file(file: Path | str) -> ModuleType:
     """Run a Python file. Whatever it prints goes to standard error."""
     path = Path(file).resolve()
-    if not reload and str(path) in _loaded:
-        return _loaded[str(path)]
     try:
         source = path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {file}: {error.strerror}") from None
-    module = ModuleType(f"_claims_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
+    return _run_source(path, source)
+
+
+def loaded_sources() -> dict[str, bytes]:
+    return dict(_sources)
+
+
+def load_sources(sources: dict[str, bytes]) -> None:
+    """Run what another process loaded. The files may have been edited since, so none is read."""
+    for file, source in sources.items():
+        if _sources.get(file) != source:
+            _run_source(Path(file), source)
+
+
+def _run_source(path: Path, source: bytes) -> ModuleType:
+    module = ModuleType(f"{_MODULE_PREFIX}{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     # Last on the path, so that a file called random.py beside it cannot shadow the real one.
@@ -37,13 +53,16 @@ def load_file(file: Path | str, reload: bool = True) -> ModuleType:
         sys.path.append(str(path.parent))
     try:
         with redirect_stdout(sys.stderr):
-            exec(compile(source, path, "exec"), vars(module))
+            code = compile(source, path, "exec")
+            lines = decode_source(source).splitlines(keepends=True)
+            linecache.cache[str(path)] = (len(source), None, lines, str(path))
+            exec(code, vars(module))
     except (Exception, SystemExit) as error:
         report = error_report(error, None)
         line = f"\n    {report.line}" if report.line else ""
-        raise InputError(f"{report.location or file}: {report.message}{line}") from None
+        raise InputError(f"{report.location or path.name}: {report.message}{line}") from None
     _refuse_shadowed_claims(source, path)
-    _loaded[str(path)] = module
+    _sources[str(path)] = source
     return module
 
 
@@ -62,10 +81,6 @@ def _refuse_shadowed_claims(source: bytes, path: Path) -> None:
             first_lines[node.name] = node.lineno
 
 
-def loaded_files() -> list[str]:
-    return list(_loaded)
-
-
 def _claims_among(values: Iterable[object]) -> Iterator[Claim]:
     for value in values:
         if isinstance(value, Claim):
@@ -81,18 +96,20 @@ def claims_in(module: ModuleType) -> list[Claim]:
     return list(dict.fromkeys(_claims_among(list(vars(module).values()))))
 
 
-def claim_address(claim: Claim) -> tuple[str, int] | None:
+def claim_address(claim: Claim) -> tuple[str, str] | None:
     """Where another process can find the same claim, if it stands in a module."""
     module = sys.modules.get(claim.module or "")
-    if module is None or module.__name__ == "__main__":
+    if module is None or not module.__name__.startswith(("verify.", _MODULE_PREFIX)):
         return None
-    importable = module.__name__.startswith("verify.") or module in _loaded.values()
-    claims = claims_in(module) if importable else []
-    return (module.__name__, claims.index(claim)) if claim in claims else None
+    namesakes = [other for other in claims_in(module) if other.id == claim.id]
+    return (module.__name__, claim.id) if namesakes == [claim] else None
 
 
-def claim_at(module: str, position: int) -> Claim:
-    return claims_in(import_module(module))[position]
+def claim_at(module: str, claim_id: str) -> Claim:
+    for claim in claims_in(import_module(module)):
+        if claim.id == claim_id:
+            return claim
+    raise InputError(f"the claim {claim_id} is gone when its file is run again")
 
 
 def load_paper(file: Path | str) -> Paper:

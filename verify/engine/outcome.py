@@ -148,6 +148,7 @@ class Description:
     repairs: str | None = None
     argument: str = ""
     code: str = ""
+    settings: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -156,7 +157,7 @@ class Outcome:
 
     id: str
     verdict: Verdict
-    about: Description = Description()
+    about: Description = field(default_factory=Description)
     reason: str = ""
     instances: int = 0
     applicable: int = 0

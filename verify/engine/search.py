@@ -12,6 +12,7 @@ from verify.engine.evaluation import Evaluation
 from verify.engine.instances import Instance
 from verify.engine.pickers import HintedPicker, RandomPicker
 from verify.engine.tally import Recorder
+from verify.engine.tight_premises import PremiseTightener
 
 Score: TypeAlias = tuple[float, ...]
 """Higher is nearer to a failure: the stage reached, and then measures within that stage."""
@@ -22,6 +23,7 @@ _PATIENCE_FOR_PREMISES = 120
 _LONGEST_CLIMB = 200
 _LEAST_GAIN = 0.01
 _RARE = 10
+_MOST_TIGHTENINGS = 3
 _UNMET, _MET, _MEASURED = range(3)
 _NOWHERE: Score = (-1,)
 
@@ -35,18 +37,25 @@ def sample(recorder: Recorder, source: Source, strict: bool = False) -> None:
 def search(recorder: Recorder, source: Source, first_episode: int = 0) -> None:
     """Spend the budget on episodes: a batch of draws, and then a climb from the best of them."""
     number = first_episode
+    tightener = PremiseTightener(recorder.evaluator)
     while not recorder.is_done:
         # Ratios find violations among small values, and differences those among large ones.
         # A climb from a sparse or tied instance tends to end on a boundary where the sides tie.
-        episode = _Episode(recorder, source, relative=number % 3 != 0)
+        episode = _Episode(recorder, source, relative=number % 3 != 0, tightener=tightener)
         episode.run(style="dense" if number % 2 == 0 and recorder.budget > 4 * _DRAWS else None)
         number += 1
 
 
 class _Episode:
     def __init__(
-        self, recorder: Recorder, source: Source, relative: bool = True, traced: bool = False
+        self,
+        recorder: Recorder,
+        source: Source,
+        relative: bool = True,
+        traced: bool = False,
+        tightener: PremiseTightener | None = None,
     ) -> None:
+        self._tightener = tightener
         self._recorder = recorder
         self._source = source
         self._inputs = recorder.evaluator.inputs
@@ -121,6 +130,12 @@ class _Episode:
 
     def _evaluate(self, instance: Instance, picker: Picker) -> tuple[Score, Evaluation]:
         evaluation = self._recorder.record(self._run(instance, picker))
+        for _ in range(_MOST_TIGHTENINGS):
+            if evaluation.status != "unmet" or not self._tightener or self._recorder.is_done:
+                break
+            if (tight := self._tightener.tightened(evaluation)) is None:
+                break
+            evaluation = self._recorder.record(self._run(tight, RandomPicker(self._source)))
         return self._score(evaluation), evaluation
 
     def _observe(self, left: Any, right: Any) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from constructions.exact.rationals import format_rational
 from verify.claims.claim import Claim
+from verify.claims.values import show
 from verify.engine import stages
 from verify.engine.constants import constant_report
 from verify.engine.executors import Executor
@@ -46,6 +47,7 @@ def describe(claim: Claim) -> Description:
         repairs=claim.repairs,
         argument=claim.disputed,
         code=code,
+        settings={name: show(value) for name, value in claim.settings.items()},
     )
 
 

@@ -41,17 +41,15 @@ class Shrinker:
     def shrink(self) -> str:
         """Shrink `best`, and say in what sense it is minimal."""
         self._descend()
-        if scope := self._exhaust():
-            return f"the smallest in the scope: {scope}"
         for _ in range(3):
             before = self._order
+            # Fewer points or steps may need a larger denominator, which no local move tries.
             self._resample()
-            self._descend()
-            if self._order[:4] == before[:4]:
+            if self._order == before:
                 break
-        if self._order[0] > self._inputs.points[0] and (scope := self._exhaust()):
-            return f"the smallest in the scope: {scope}"
-        return LOCALLY_MINIMAL
+            self._descend()
+        scope = self._exhaust()
+        return f"the smallest in the scope: {scope}" if scope else LOCALLY_MINIMAL
 
     def _keep(self, evaluation: Evaluation) -> bool:
         self._left -= 1
@@ -114,13 +112,13 @@ class Shrinker:
     def _resample(self) -> None:
         """Leave a local minimum: draw smaller instances, and round failing neighbours."""
         source, inputs = self._source, self._inputs
-        for _ in range(self._budget // 2):
+        for _ in range(self._budget // 3):
             largest = max(
                 (len(self.best.instance.spaces.get(n, ())) for n in inputs.free), default=1
             )
             source.points = (inputs.points[0], max(inputs.points[0], largest))
             if source.chance(1, 2):
-                source.begin("grid", source.integer(1, max(2, min(self._order[3], 32))))
+                source.begin("grid", source.integer(1, max(4, min(self._order[3], 32))))
             else:
                 source.begin()
             with suppress(EmptyDomainError):

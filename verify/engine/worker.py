@@ -12,7 +12,7 @@ from typing import Any
 from verify.engine import activity
 from verify.engine.errors import users_line
 from verify.engine.instances import Instance
-from verify.engine.loading import load_file
+from verify.engine.loading import load_sources
 from verify.engine.outcome import ErrorReport
 from verify.engine.witnesses import shown_inputs
 
@@ -39,22 +39,21 @@ class _Worker:
         threading.Thread(target=self._watch, daemon=True).start()
         while True:
             try:
-                sys.path[:], files, request = pickle.load(self._requests)
+                sys.path[:], sources, request = pickle.load(self._requests)
             except EOFError:
                 return
             activity.begin()
             with self._lock:
                 self._busy = True
                 self._send("progress", ErrorReport(""))
-            reply = self._answer(files, request)
+            reply = self._answer(sources, request)
             with self._lock:
                 self._busy = False
                 self._send(*reply)
 
-    def _answer(self, files: list[str], request: bytes) -> tuple[str, Any]:
+    def _answer(self, sources: dict[str, bytes], request: bytes) -> tuple[str, Any]:
         try:
-            for file in files:
-                load_file(file, reload=False)
+            load_sources(sources)
             function, arguments = pickle.loads(request)
             return "returned", function(*arguments)
         except BaseException as error:

@@ -17,6 +17,7 @@ from verify.engine.review import ResultReport, Review, is_printed_line
 from verify.report.tex import tex_to_text
 from verify.report.text import printable
 
+_PROSE = ("statement", "argument", "reason")
 _STYLES = {
     **dict.fromkeys(("refuted", "statement-false", "statement"), "bold red"),
     **dict.fromkeys(("disputed", "statement-disputed", "step-false", "step"), "bold yellow"),
@@ -43,7 +44,7 @@ def _grid(*fixed: bool) -> Table:
 
 def print_rows(console: Console, heading: Text, table: Iterable[Row]) -> None:
     console.print(heading, soft_wrap=True)
-    readable = [(label, tex_to_text(text)) for label, text in table]
+    readable = [(label, tex_to_text(text) if label in _PROSE else text) for label, text in table]
     if console.is_terminal:
         grid = _grid(True, False)
         for label, text in readable:

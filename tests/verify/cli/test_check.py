@@ -201,6 +201,20 @@ def test_ctrl_c_prints_what_was_found_so_far(tmp_path, workers):
     assert "Traceback" not in errors
 
 
+def test_editing_the_file_during_a_run_changes_nothing(tmp_path):
+    source = """
+        import pathlib
+
+        @claim(n=integers(1, 9))
+        def bounded(n):
+            return le(n, 9)
+
+        file = pathlib.Path(__file__)
+        file.write_text(file.read_text().replace("le(n, 9)", "le(n, 0)"))
+    """
+    assert smoothcheck("check", claims_file(tmp_path, source), "--no-solver").returncode == 0
+
+
 def test_users_text_cannot_drive_the_terminal_or_leave_the_folder(tmp_path):
     source = r"""
         @claim(id="../[bold]up", p=distributions(points=["\x1b[2J", "[/red]"]))

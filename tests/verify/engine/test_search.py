@@ -93,6 +93,25 @@ def test_near_misses_lead_into_a_rare_premise(seed, form):
 
 
 @seeds
+@pytest.mark.parametrize("form", [le, lambda a, b: a <= b])
+def test_a_scalar_is_moved_to_where_its_premise_is_tight(seed, form):
+    @claim(p=distributions(5), q=distributions(5), delta=rationals(0, 1), instances=400)
+    def never_tight(p, q, delta):
+        require("close", form(total_variation(p, q), delta))
+        return total_variation(p, q) != delta or p.scaled()[1] < 500
+
+    assert searched(never_tight, seed=seed).verdict == "refuted"
+
+
+def test_fewer_steps_come_before_a_smaller_denominator():
+    @claim(n=integers(1, 9), x=rationals(0, 1))
+    def avoids_two_cases(n, x):
+        return (n, x) not in [(3, Fraction(1, 2)), (2, Fraction(2, 3))]
+
+    assert searched(avoids_two_cases).witness.inputs == {"n": 2, "x": "2/3"}
+
+
+@seeds
 def test_runs_are_shortened_and_their_picks_searched_again(seed):
     @claim(p=distributions(), steps=integers(1, 8))
     def never_revisits(p, steps):

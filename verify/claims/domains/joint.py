@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, combinations
+from itertools import chain
 from typing import TypeAlias
 
 from constructions.errors import InputError
@@ -49,18 +49,6 @@ class JointLaws(Distributions):
 
     def show(self, value: Distribution) -> str:
         return show({point: mass for point, mass in value.items() if mass})
-
-    def simpler(self, value: Distribution) -> Iterator[Distribution]:
-        # Dependence often lies in the support alone, which rounding would destroy.
-        weights, total = value.scaled()
-        yield Distribution.from_integers((min(w, 1) for w in weights), value.space)
-        yield from super().simpler(value)
-        # The nearest rounding can miss a narrow violation that another one keeps.
-        for denominator in range(max(1, total - 4), total if len(weights) <= 6 else 0):
-            floors = [w * denominator // total for w in weights]
-            for raised in combinations(range(len(floors)), denominator - sum(floors)):
-                units = (floor + (i in raised) for i, floor in enumerate(floors))
-                yield Distribution.from_integers(units, value.space)
 
     def merged(self, value: Distribution, merge: Merge) -> Distribution:
         assert isinstance(value.space, ProductSpace)
@@ -111,8 +99,9 @@ class PartlyIndependentLaws(JointLaws):
             raise InputError(f"the coordinates {self._independent} of {law} are not independent")
         return law
 
-    def enumerate(self, scope: Scope) -> Iterator[Distribution]:
-        return filter(self._is_member, super().enumerate(scope) or ())
+    def enumerate(self, scope: Scope) -> Iterator[Distribution] | None:
+        laws = super().enumerate(scope)
+        return None if laws is None else filter(self._is_member, laws)
 
     def nearby(self, value: Distribution, source: Source) -> Distribution:
         return self._project(super().nearby(value, source))
@@ -163,8 +152,9 @@ class Channels(Domain[Channel]):
     def from_json(self, data: Json, scope: Scope) -> Channel:
         return _channel(self._tables.from_json(data, scope))
 
-    def enumerate(self, scope: Scope) -> Iterator[Channel]:
-        return map(_channel, self._tables.enumerate(scope) or ())
+    def enumerate(self, scope: Scope) -> Iterator[Channel] | None:
+        tables = self._tables.enumerate(scope)
+        return None if tables is None else map(_channel, tables)
 
     def simpler(self, value: Channel) -> Iterator[Channel]:
         whole = (self.rounded(value, denominator) for denominator in (1, 2))

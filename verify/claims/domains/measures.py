@@ -47,6 +47,8 @@ class Distributions(DomainOnSpace[Distribution]):
 
     def simpler(self, value: Distribution) -> Iterator[Distribution]:
         weights, total = value.scaled()
+        # A failure often lies in the support alone, which rounding would destroy.
+        yield Distribution.from_integers((min(weight, 1) for weight in weights), value.space)
         for denominator in smaller_denominators(total):
             yield self.rounded(value, denominator)
             if 0 not in weights and denominator >= len(weights):
@@ -56,6 +58,12 @@ class Distributions(DomainOnSpace[Distribution]):
             moved[taker] += moved[giver]
             moved[giver] = 0
             yield Distribution.from_integers(moved, value.space)
+        # The nearest rounding can miss a narrow violation that another one keeps.
+        for denominator in range(max(1, total - 4), total if len(weights) <= 6 else 0):
+            floors = [weight * denominator // total for weight in weights]
+            for raised in combinations(range(len(floors)), denominator - sum(floors)):
+                units = (floor + (i in raised) for i, floor in enumerate(floors))
+                yield Distribution.from_integers(units, value.space)
 
     def rounded(self, value: Distribution, denominator: int) -> Distribution:
         return _round(value, denominator) if value.scaled()[1] > denominator else value

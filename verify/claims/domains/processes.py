@@ -163,13 +163,14 @@ class AdaptiveProcesses(Domain[AdaptiveProcess]):
         laws = self._laws.enumerate(scope)
         if laws is None:
             return None
-        spaces = {law.space for law in laws}
-        return (
-            AdaptiveProcess(table, horizon)
-            for space in spaces
+        listings = [
+            (horizon, self._tables(space, horizon).enumerate(scope))
+            for space in {law.space for law in laws}
             for horizon in self._horizons(scope)
-            for table in self._tables(space, horizon).enumerate(scope) or ()
-        )
+        ]
+        if any(tables is None for _, tables in listings):
+            return None
+        return (AdaptiveProcess(t, horizon) for horizon, tables in listings for t in tables or ())
 
     def extent(self, scope: Scope) -> str:
         longest = self._horizons(scope)[-1]

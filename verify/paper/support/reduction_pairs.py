@@ -83,8 +83,11 @@ class PairsDomain(Domain[Pairs]):
     def _most_listed(self, scope: Scope) -> int:
         return min(self._most, max(self._least, scope.length))
 
-    def enumerate(self, scope: Scope) -> Iterator[Pairs]:
-        laws = list(_LAWS.enumerate(scope) or ())
+    def enumerate(self, scope: Scope) -> Iterator[Pairs] | None:
+        laws = _LAWS.enumerate(scope)
+        return None if laws is None else self._pairs_of(list(laws), scope)
+
+    def _pairs_of(self, laws: list[Distribution], scope: Scope) -> Iterator[Pairs]:
         for count in range(self._least, self._most_listed(scope) + 1):
             for sets in _disjoint_sets(scope.space(), count):
                 for members in product(*([mu for mu in laws if mu(A) > 0] for A in sets)):

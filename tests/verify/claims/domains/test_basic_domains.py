@@ -64,7 +64,7 @@ def test_enumeration_lists_each_distribution_once(points):
 def test_the_smooth_laws_listed_are_those_under_the_caps():
     scope = Scope({None: Space(4)}, denominator=9)
     under = [
-        p for p in distributions().enumerate(scope) if all(p[x] <= 2 * BASE[x] for x in range(4))
+        p for p in distributions().enumerate(scope) if all(p[x] <= 2 * BASE[x] for x in p.space)
     ]
     assert sorted(map(tuple, smooth(BASE, "1/2").enumerate(scope))) == sorted(map(tuple, under))
 
