@@ -59,7 +59,7 @@ class Claim:
     instances: int | None = None
     min_points: int = 1
     max_points: int | None = None
-    proof_effort: int | Fraction = 1
+    proof_effort: int | Fraction | None = None
     growth: Sequence[str | tuple[str, ...]] | None = None
     unbounded: Sequence[Unbounded] = ()
     mutants: Sequence[Mapping[str, Any]] = ()
@@ -75,7 +75,8 @@ class Claim:
             value = getattr(self, name)
             if value is not None and not (isinstance(value, int) and value >= 1):
                 raise InputError(f"{self.id}: {name} must be a positive integer, not {value!r}")
-        if not (isinstance(effort := self.proof_effort, int | Fraction) and effort >= 0):
+        effort = self.proof_effort
+        if effort is not None and not (isinstance(effort, int | Fraction) and effort >= 0):
             raise InputError(
                 f"{self.id}: proof_effort must be a rational from 0 up, not {effort!r}"
             )

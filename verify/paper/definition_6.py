@@ -22,6 +22,7 @@ def _lower_envelope(U: Family, A: Iterable[object]) -> Fraction:
     A=events(),
     B=events(),
     instances=1000,
+    proof_effort=1,
 )
 def monotone(U: Family, A: Event, B: Event) -> Assertions:
     r"""If $A \subseteq B$, then $\mu_U(A) \le \mu_U(B)$."""
@@ -37,6 +38,7 @@ def monotone(U: Family, A: Event, B: Event) -> Assertions:
     B=events(),
     instances=1000,
     mutants=[{"envelope": _lower_envelope}],
+    proof_effort=1,
 )
 def subadditive(
     U: Family, A: Event, B: Event, envelope: Functional = Family.envelope

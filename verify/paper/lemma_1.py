@@ -72,6 +72,7 @@ def statement(T: int, any_chain: bool = False, side: Any = min) -> Assertions:
     epsilon=rationals(0, 1, open_low=True),
     instances=800,
     max_points=5,
+    proof_effort=1,
 )
 def disjoint(U: Family, layers: tuple[Event, ...], epsilon: Fraction) -> Iterator[Statement]:
     r"""If $B_i \downarrow \emptyset$ and $\mu_U(B_i) \ge 2\epsilon$, the sets
@@ -198,6 +199,7 @@ RESULT = Result(
     [
         statement,
         statement.repaired(
+            proof_effort=0,
             any_chain=True,
             T=integers(1, 4),
             statement=r"If $U$ is weakly learnable for every chain of sets, $\mu_U$ is a "

@@ -91,6 +91,7 @@ def statement(
     eta=SCALES,
     instances=1200,
     mutants=[{"factor": 2}],
+    proof_effort=1,
 )
 def density(
     mu0: Distribution, mu: Distribution, epsilon: Fraction, eta: Fraction, factor: int = 4
@@ -113,6 +114,7 @@ def density(
     epsilon=SCALES,
     eta=SCALES,
     mutants=[{"rule": _cut_at_sigma}],
+    proof_effort=1,
 )
 def dummy(
     mu0: Distribution,

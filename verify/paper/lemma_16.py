@@ -62,6 +62,7 @@ def _mass_of_small_atoms(mu: Distribution, A: Event, atoms: Event, epsilon: Frac
     uses=["lemma-16.atomic-case", "lemma-16.diffuse-case"],
     instances=1500,
     **INPUTS,
+    proof_effort=1,
 )
 def statement(
     mu: Distribution, X: DivisibleSpace, A: Event, epsilon: Fraction

@@ -110,6 +110,7 @@ def _is_separated(found: SeparatedSets) -> bool:
     epsilon=SCALES,
     delta=SCALES,
     instances=600,
+    proof_effort=1,
 )
 def edges(nu: Family, epsilon: Fraction, delta: Fraction) -> Iterator[Statement]:
     r"""Each $i$ has at most $1/\delta$ indices $j$ with $\nu_i(B_j) \ge \delta$, and the graph has
@@ -273,6 +274,7 @@ RESULT = Result(
         recovery,
         infinite,
         infinite.repaired(
+            proof_effort=0,
             smaller=Fraction(1, 2),
             sizes=sampled_from([(2, 4), (3, 6), (4, 8), (2, 4, 8), (3, 6, 12)]),
             statement=r"If $N(\epsilon) = \infty$, the same holds with $\mu_i(A_i) \ge \epsilon'$ "

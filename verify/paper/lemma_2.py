@@ -59,6 +59,7 @@ statement = unchecked(
     steps=integers(2, 4),
     instances=400,
     max_points=4,
+    proof_effort=4,
 )
 def overlap(
     U: Family, epsilon: Fraction, steps: int, rule: CoverRule = "printed"
@@ -82,6 +83,7 @@ def overlap(
     steps=integers(2, 4),
     instances=400,
     max_points=4,
+    proof_effort=4,
 )
 def half_mass(
     U: Family, epsilon: Fraction, steps: int, rule: CoverRule = "printed"

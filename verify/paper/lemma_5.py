@@ -113,6 +113,7 @@ def statement(
     rho_epsilon=TOLERATED,
     instances=800,
     mutants=[{"factor": 1}],
+    proof_effort=1,
 )
 def density(
     mu0: Distribution, mu: Distribution, epsilon: Fraction, rho_epsilon: Fraction, factor: int = 2
@@ -178,6 +179,7 @@ strict_repaired = strict.repaired(
     rho_epsilon=TOLERATED,
     instances=2000,
     mutants=[{"cutoff": Fraction(9, 10)}],
+    proof_effort=1,
 )
 def dummy(
     mu0: Distribution,

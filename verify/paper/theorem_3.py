@@ -25,6 +25,7 @@ statement = lemma_1.statement.variant(
 )
 
 repaired = statement.repaired(
+    proof_effort=0,
     any_chain=True,
     T=integers(1, 4),
     statement="For a family $U$, these are equivalent: every chain of sets is weakly learnable; "

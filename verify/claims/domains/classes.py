@@ -105,9 +105,14 @@ class HypothesisClasses(DomainOnSpace[HypothesisClass]):
         return Size(members=len(value), detail=sum(map(len, value)))
 
     def symbolic(self, symbols: Symbols) -> HypothesisClass:
-        if (listed := self.enumerate(symbols)) is None:
-            raise NotImplementedError("there are too many hypothesis classes to list")
-        return symbols.choice(list(listed))
+        space = self.space(symbols)
+        total = space.whole.mask + 1
+        symbols.covers("each class in one order")
+        count = symbols.count("functions", self._fewest(space), min(self._most, total))
+        masks = [-1]
+        for left in range(count, 0, -1):
+            masks.append(symbols.choice(range(masks[-1] + 1, total - left + 1)))
+        return HypothesisClass(Event(space, mask) for mask in masks[1:])
 
 
 def hypothesis_classes(

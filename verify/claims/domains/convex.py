@@ -101,8 +101,7 @@ class ConvexFunctions(Domain[ConvexFunction]):
         return len(value.lines) == 1 < self._max_lines
 
     def symbolic(self, symbols: Symbols) -> ConvexFunction:
-        # Lines may coincide, so the largest count covers the smaller ones.
-        count = self._counts(symbols)[-1]
+        count = symbols.count("lines", 1, self._max_lines)
         function = ConvexFunction((symbols.real(), symbols.real()) for _ in range(count))
         symbols.assume(self._is_member(function))
         return function

@@ -15,7 +15,7 @@ from constructions.exact.rationals import NonRational
 from constructions.exact.reals import Symbolic
 from constructions.exact.strict import is_strict
 
-_OURS = ("constructions.", "verify.claims.", "verify.engine.")
+OUR_MODULES = ("constructions.", "verify.claims.", "verify.engine.")
 # They compute with numbers through their operators, which symbols answer or refuse.
 _LIBRARIES = sys.stdlib_module_names | {"flint", "lazy_loader", "networkx", "numpy"}
 _SOURCES_OF_CHANGE = frozenset(
@@ -30,7 +30,7 @@ _ANY_VALUE = object()
 
 def is_ours(module: str) -> bool:
     """Whether the module is written to run on symbols. The paper's claims count as a user's."""
-    return module.startswith(_OURS)
+    return module.startswith(OUR_MODULES)
 
 
 def is_trusted(frame: FrameType) -> bool:

@@ -45,7 +45,9 @@ class Coverage:
         for name, texts in self.listed.items():
             first = f"the first {length} values of {name}"
             bounds.append(next(iter(texts)) if len(texts) == 1 else first)
-        free = ["all real masses"] * self.has_masses + [f"every {name}" for name in self.ranges]
+        free = ["all real masses"] * self.has_masses
+        if self.ranges:
+            free.append(f"all values of {' and '.join(self.ranges)}")
         if self.has_masses and DIVISIBLE_CELLS not in self.remarks:
             free.append("no divisible cells")
         return ", ".join([*bounds, *free, *self.remarks])

@@ -18,6 +18,7 @@ LONGEST_WITHOUT_SPACE = 64
 # Lengths grow only once a space has this many points, or can have no more.
 _POINTS_BEFORE_LENGTH = 3
 _LEAST_GROWTH = 2
+_EARLY_GROWTH = 4
 _GROWTH_WITH_LENGTH = 4
 
 
@@ -74,10 +75,12 @@ class Growth:
             return None
         # A step that cannot be finished is wasted, so one that plainly will not fit is left out.
         left, last = self._budget.left, reach.costs[-1]
-        rate = max(_LEAST_GROWTH, last // reach.costs[-2] if len(reach.costs) > 2 else 0)
+        rate = max(
+            _LEAST_GROWTH, last // reach.costs[-2] if len(reach.costs) > 2 else _EARLY_GROWTH
+        )
         wider &= last * rate <= left
         longer &= sum(reach.costs) * _GROWTH_WITH_LENGTH <= left
-        is_due = reach.points >= _POINTS_BEFORE_LENGTH and reach.length < reach.points - 1
+        is_due = reach.points >= _POINTS_BEFORE_LENGTH and reach.length < reach.points
         if longer and (is_due or not wider):
             return self._longer(reach, reach.length + 1 if has_space else 2 * reach.length)
         if wider:

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -41,10 +41,11 @@ class Oracle:
         self._answers: dict[frozenset[Term], Solution | None] = {}
         self._recent = deque([Model(terms, budget, {})], maxlen=_RECENT_MODELS)
         self.used_z3 = False
-        self.non_linear_allowance = budget.limit
-        """How much more of the budget may go to non-linear queries."""
         self.multiplied: set[str] = set()
         """The inputs that some query had in a product of unknowns."""
+        self.hard_work = 0
+        """The budget spent on non-linear queries that were not answered at the first try."""
+        self.hard_work_limit: Callable[[], float] = lambda: math.inf
 
     def solve(self, facts: Sequence[Term], hint: Model | None = None) -> Solution | None:
         """Values that satisfy all the facts, or None if no real values do.
@@ -129,14 +130,15 @@ class Oracle:
             for check in checks:
                 self._budget.spend(_QUERY_COST)
                 activity.begin()
-                left = min(self._budget.left, math.inf if is_linear else self.non_linear_allowance)
+                left = min(self._budget.left, self.hard_work_limit() - self.hard_work)
                 if left <= 0:
                     raise OutOfBudget
                 allowed = min(limit, math.ceil(left / _STEP_COSTS[check]))
                 new = definitions(facts, self._defined)
                 reply = self._session.ask(new, asserted, check, allowed, wanted)
                 cost = math.ceil(reply.cost * _STEP_COSTS[check])
-                self.non_linear_allowance -= 0 if is_linear else cost
+                if not is_linear and (reply.status == "unknown" or limit > _FIRST_LIMIT):
+                    self.hard_work += cost
                 self._budget.spend(cost)
                 if reply.status != "unknown":
                     return reply

@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import FrameType
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from constructions.exact.logic import exists, for_all
 from verify.engine.errors import users_line
@@ -41,6 +41,7 @@ class Workshop:
     budget: Budget
     terms: Terms
     oracle: Oracle
+    results: dict[Any, Any] = field(default_factory=dict)
 
 
 class Path:
@@ -51,6 +52,7 @@ class Path:
 
     def __init__(self, workshop: Workshop, start: Start) -> None:
         self.budget, self.terms, self._oracle = workshop.budget, workshop.terms, workshop.oracle
+        self.results = workshop.results
         self._script, self._model = start.decisions, start.model
         self._decisions: list[Decision] = []
         self._facts: list[Term] = []

@@ -1,10 +1,13 @@
 """Raising a pass to a proof."""
 
+import math
 from contextlib import closing
 from dataclasses import dataclass
+from fractions import Fraction
 
 from verify.engine.errors import describe
 from verify.engine.evaluation import Evaluator
+from verify.engine.options import DEFAULT_INSTANCES
 from verify.engine.outcome import ProofReport, Verdict, Witness
 from verify.engine.solver.domain_audit import audit_domains
 from verify.engine.solver.execution import Counterexample, Execution
@@ -16,11 +19,12 @@ from verify.engine.solver.terms import Terms
 from verify.engine.solver.z3_session import Session
 from verify.engine.stages import Task
 
-DEFAULT_BUDGET = 1_000_000
-THOROUGH_BUDGET = 30_000_000
+DEFAULT_BUDGET = 1_500_000
+THOROUGH_FACTOR = 20
 DEFAULT_POINTS = 4
 MAX_POINTS = 12
 
+_LEAST_EFFORT = Fraction(1, 20)
 _AUDIT_BUDGET = 2_000_000
 
 
@@ -36,8 +40,8 @@ class ProofAttempt:
 def prove(task: Task) -> ProofAttempt:
     """Run the claim's own body on symbols. docs/proofs.md describes the method and its limits."""
     try:
-        if not task.claim.proof_effort:
-            raise Obstacle("none was asked for")
+        if task.claim.proof_effort == 0:
+            raise Obstacle("the claim asks for no attempt")
         if task.focus.interior:
             raise Obstacle("the solver does not set boundary cases apart")
         with closing(Session()) as session:
@@ -51,11 +55,21 @@ def prove(task: Task) -> ProofAttempt:
         return ProofAttempt("tested", ProofReport(obstacle=describe(error)))
 
 
+def _budget_of(task: Task) -> int:
+    """A claim that asks for a smaller search gets a smaller proof, unless it sets an effort."""
+    effort = task.claim.proof_effort
+    if effort is None:
+        share = Fraction(task.claim.instances or DEFAULT_INSTANCES, DEFAULT_INSTANCES)
+        effort = max(_LEAST_EFFORT, min(share, 1))
+    return max(
+        100, int(DEFAULT_BUDGET * effort * (THOROUGH_FACTOR if task.options.thorough else 1))
+    )
+
+
 class _Attempt:
     def __init__(self, task: Task, evaluator: Evaluator, session: Session) -> None:
         options, self._inputs = task.options, evaluator.inputs
-        size = THOROUGH_BUDGET if options.thorough else DEFAULT_BUDGET
-        self._budget = Budget(max(100, int(size * task.claim.proof_effort)))
+        self._budget = Budget(_budget_of(task))
         terms = Terms(self._budget)
         self._oracle = Oracle(terms, self._budget, session)
         self._execution = Execution(evaluator, Workshop(self._budget, terms, self._oracle))
@@ -64,6 +78,7 @@ class _Attempt:
         self._most = max(least, min(most, usual))
         self._listed: frozenset[str] = frozenset()
         self._obstacle = ""
+        self._why_listed = ""
 
     def run(self) -> ProofAttempt:
         if max([self._inputs.points[0], *map(len, self._inputs.fixed.values())]) > MAX_POINTS:
@@ -72,7 +87,6 @@ class _Attempt:
         if not reaches:
             raise Obstacle(self._obstacle)
         self._budget.limit = self._budget.spent + _AUDIT_BUDGET
-        self._oracle.non_linear_allowance = _AUDIT_BUDGET
         audit_domains(self._execution, self._inputs, reaches[-1].points)
         scopes = (r.coverage.describe(self._inputs, r.points, r.length) for r in reaches)
         first = reaches[0].coverage
@@ -81,22 +95,20 @@ class _Attempt:
             method="z3" if self._oracle.used_z3 else "exact algebra",
             paths=sum(reach.coverage.paths for reach in reaches),
             conditions=first.conditions(),
-            obstacle=self._obstacle,
+            obstacle=self._obstacle or self._why_listed,
         )
         return ProofAttempt("proved" if first.is_unbounded else "proved-bounded", report)
 
     def _reaches(self) -> list[Reach]:
         """The scope with the scalars unknown, and then any larger one with them on a grid."""
-        self._oracle.non_linear_allowance = self._budget.limit // 3
+        oracle, budget = self._oracle, self._budget
+        oracle.hard_work_limit = lambda: budget.limit // 3 if self._multiplied() else math.inf
         general = self._grow()
-        scalars = self._execution.scalars
-        multiplied = (self._oracle.multiplied & scalars.keys()) - self._listed
-        if not (self._inputs.free or self._inputs.fixed):
-            multiplied = {name for name in multiplied if scalars[name] == "integer"}
-        if not (self._obstacle and multiplied and self._budget.left > 0):
+        oracle.hard_work_limit = lambda: math.inf
+        # A grid multiplies the paths, so it pays only where products took much of the work.
+        if not (self._obstacle and self._multiplied() and 3 * oracle.hard_work >= budget.spent):
             return [general] if general else []
-        self._listed |= multiplied
-        self._oracle.non_linear_allowance = self._budget.left
+        self._listed |= self._multiplied()
         gridded = self._grow()
         if (
             general
@@ -105,6 +117,15 @@ class _Attempt:
         ):
             gridded = None
         return [reach for reach in (general, gridded) if reach]
+
+    def _multiplied(self) -> set[str]:
+        """The scalars whose listing would make products linear, and leave something unknown."""
+        has_space = self._inputs.free or self._inputs.fixed
+        return {
+            name
+            for name, kind in self._execution.scalars.items()
+            if name in self._oracle.multiplied - self._listed and (has_space or kind == "integer")
+        }
 
     def _grow(self) -> Reach | None:
         """Grow a scope, listing the values of each scalar that the claim cannot take unknown."""
@@ -126,7 +147,7 @@ class _Attempt:
         if not blamed or not (integers or blamed <= scalars.keys()):
             raise refusal
         self._listed |= integers or blamed
-        self._obstacle = refusal.reason
+        self._obstacle = self._why_listed = refusal.reason
 
     def _accepted(self, reach: Reach | None, obstacle: Obstacle | None) -> Reach | None:
         self._obstacle = obstacle.reason if obstacle else ""

@@ -8,14 +8,14 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from fractions import Fraction
-from types import FrameType
 from typing import Any, Literal, NoReturn, Self, TypeAlias
 
+from constructions.errors import InputError
 from constructions.exact.logic import Formula
 from constructions.exact.rationals import NonRational
-from constructions.exact.reals import Symbolic, is_infinite
+from constructions.exact.reals import Real, Symbolic
 from verify.engine.solver import operations
-from verify.engine.solver.code_scan import is_ours
+from verify.engine.solver.code_scan import OUR_MODULES, is_ours
 from verify.engine.solver.obstacles import Refusal
 from verify.engine.solver.paths import CURRENT_PATH, Path
 from verify.engine.solver.terms import Kind, Term
@@ -23,7 +23,7 @@ from verify.engine.solver.terms import Kind, Term
 PythonType: TypeAlias = Literal["int", "fraction", "either"]
 """What the value would be on numbers. It matters, since int / int is a float."""
 
-_OPERATION_COST = 6
+_OPERATION_COST = 5
 _LARGEST_LISTED_VALUE = 64
 _ATTRIBUTES = frozenset(dir(Fraction)) | frozenset(dir(int))
 _FRACTION_OPERATORS = frozenset({"forward", "reverse", "_richcmp", "__eq__", "__pow__"})
@@ -33,10 +33,32 @@ def _refusing(what: str) -> Callable[..., Any]:
     return lambda self, *_, **__: self.refuse(what)
 
 
-def _asker(frame: FrameType) -> FrameType:
-    while frame.f_globals.get("__name__") == "abc" and frame.f_back is not None:
-        frame = frame.f_back
-    return frame
+def _is_infinite(value: Any) -> bool:
+    return type(value) is Real and value.is_infinite
+
+
+def _remembered(method: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """The quick form of an operator that never forks: every path repeats most of an earlier one."""
+
+    def quick(self: Any, other: Any) -> Any:
+        path, kind = self._path, type(other)
+        if type(self) is not Symbol or CURRENT_PATH.get() is not path:
+            return method(self, other)
+        if kind is Symbol and other._path is path:
+            key = method, self.term, self._type, other.term, other._type
+        elif kind is int or kind is Fraction:
+            key = method, self.term, self._type, other.as_integer_ratio(), kind
+        else:
+            return method(self, other)
+        if (known := path.results.get(key)) is None:
+            result = method(self, other)
+            if type(result) is not bool:
+                path.results[key] = result.term, result._type if type(result) is Symbol else None
+            return result
+        path.budget.spend(_OPERATION_COST)
+        return Truth(path, known[0]) if known[1] is None else Symbol(path, *known)
+
+    return quick
 
 
 class _Unknown:
@@ -54,7 +76,8 @@ class _Unknown:
         if current is not self._path:
             reason = "it keeps a value from one evaluation for the next"
             if current is None:
-                raise Refusal(reason)
+                self._path.stop = self._path.stop or Refusal(reason)
+                raise InputError(f"a claim must depend on its inputs alone, but {reason}")
             current.refuse(reason)
         self._path.budget.spend(_OPERATION_COST)
         return self._path
@@ -107,7 +130,7 @@ class _Unknown:
         return Symbol(path, terms.add(first, terms.multiply(whole, second), -1), kind)
 
     def _comparison(self, left: Any, relation: Kind, right: Any) -> Any:
-        if is_infinite(left) or is_infinite(right):
+        if _is_infinite(left) or _is_infinite(right):
             left, right = (0, right) if left is self else (left, 0)
             return {"<": left < right, "<=": left <= right, "=": False, "distinct": True}[relation]
         if (operands := self._both(left, right)) is None:
@@ -133,17 +156,21 @@ class _Unknown:
             x = operations.root(path, x, fixed.denominator)
         return Symbol(path, operations.integer_power(path, x, fixed.numerator), kind)
 
+    @_remembered
     def __add__(self, other: Any) -> Any:
-        return other if is_infinite(other) else self._arithmetic("+", self, other)
+        return other if _is_infinite(other) else self._arithmetic("+", self, other)
 
     __radd__ = __add__
 
+    @_remembered
     def __sub__(self, other: Any) -> Any:
-        return -other if is_infinite(other) else self._arithmetic("-", self, other)
+        return -other if _is_infinite(other) else self._arithmetic("-", self, other)
 
+    @_remembered
     def __rsub__(self, other: Any) -> Any:
-        return other if is_infinite(other) else self._arithmetic("-", other, self)
+        return other if _is_infinite(other) else self._arithmetic("-", other, self)
 
+    @_remembered
     def __mul__(self, other: Any) -> Any:
         return self._arithmetic("*", self, other)
 
@@ -218,22 +245,29 @@ class _Unknown:
                 if path.branch(terms.compare(term, "=", terms.number(value))):
                     return value
         self.refuse("it needs the value of an unknown integer")
+        return None
 
+    @_remembered
     def __lt__(self, other: Any) -> Any:
         return self._comparison(self, "<", other)
 
+    @_remembered
     def __le__(self, other: Any) -> Any:
         return self._comparison(self, "<=", other)
 
+    @_remembered
     def __gt__(self, other: Any) -> Any:
         return self._comparison(other, "<", self)
 
+    @_remembered
     def __ge__(self, other: Any) -> Any:
         return self._comparison(other, "<=", self)
 
+    @_remembered
     def __eq__(self, other: object) -> Any:
         return self._comparison(self, "=", other)
 
+    @_remembered
     def __ne__(self, other: object) -> Any:
         return self._comparison(self, "distinct", other)
 
@@ -261,10 +295,11 @@ class _Unknown:
     @property  # type: ignore[misc]
     def __class__(self) -> type:
         """``isinstance`` looks here before it says no, which on a number might have been yes."""
-        asker = _asker(sys._getframe(1))
-        module = asker.f_globals.get("__name__", "")
+        asker: Any = sys._getframe(1)
+        while (module := asker.f_globals.get("__name__", "")) == "abc":
+            asker = asker.f_back
         expected = module == "fractions" and asker.f_code.co_name in _FRACTION_OPERATORS
-        if not (expected or is_ours(module) or CURRENT_PATH.get() is None):
+        if not (expected or module.startswith(OUR_MODULES) or CURRENT_PATH.get() is None):
             built = module == "fractions"
             self.refuse(f"it {'makes a Fraction' if built else 'tests the type'} of an unknown")
         return type(self)
@@ -278,6 +313,10 @@ class Symbol(_Unknown, Symbolic):
     def __init__(self, path: Path, term: Term, python_type: PythonType) -> None:
         self._path, self.term, self._type = path, term, python_type
 
+    @property
+    def is_an_int(self) -> bool:
+        return self._type == "int"
+
     def __bool__(self) -> bool:
         return bool(self != 0)
 
@@ -287,6 +326,7 @@ class Symbol(_Unknown, Symbolic):
         if function in ("floor", "ceil"):
             return self.__floor__() if function == "floor" else self.__ceil__()
         self._live_path().refuse(f"it takes {function} of an unknown, which z3 has no theory of")
+        return None
 
 
 class Truth(_Unknown, Formula):

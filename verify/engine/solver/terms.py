@@ -101,13 +101,13 @@ class Terms:
         term.parts = tuple(parts)
         own = [term] if kind in DECLARED else []
         term.variables = frozenset(own).union(*[part.variables for part in term.parts])
-        term.is_linear = kind != "root" and all([part.is_linear for part in term.parts])
-        whole_parts = all([part.is_whole for part in term.parts if part.kind not in _PROPOSITIONS])
+        term.is_linear = kind != "root" and all(part.is_linear for part in term.parts)
+        whole_parts = all(part.is_whole for part in term.parts if part.kind not in _PROPOSITIONS)
         term.is_whole = kind in ("integer", "floor") or (kind in ("if", "group") and whole_parts)
         if kind == "sum":
             monomials = [monomial for monomial, _ in operands[1]]
             term.is_linear &= not any(map(is_product, monomials))
-            divides = any([exponent < 0 for monomial in monomials for _, exponent in monomial])
+            divides = any(exponent < 0 for monomial in monomials for _, exponent in monomial)
             term.is_whole = whole_parts and operands[0] == 1 and not divides
         self._all.append(term)
         self._budget.spend(_NODE_COST)

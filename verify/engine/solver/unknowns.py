@@ -160,7 +160,7 @@ class Unknowns(Symbols):
                 self.scalars[self._input] = "integer"
                 end = "" if high is None else f" ≤ {self._text(high)}"
                 self._record_range(f"{self._text(low)} ≤ {self._input}{end}, an integer")
-        if any(type(end) is Symbol and not end.term.is_whole for end in cast(Any, (low, high))):
+        if any(type(end) is Symbol and not end.is_an_int for end in cast(Any, (low, high))):
             self._path.refuse(f"the range of {self._input} has an end that is no integer")
         self.assume(low <= value)
         self.assume(high is None or value <= high)
