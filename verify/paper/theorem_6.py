@@ -29,6 +29,7 @@ from verify import (
     sampled_from,
 )
 from verify.claims.relations import Statement
+from verify.paper.support.optimized_rates import erm_linear, erm_power
 from verify.paper.support.regret_bounds import (
     ALONG_LADDERS,
     BASES,
@@ -174,6 +175,8 @@ RESULT = Result(
         ladders,
         erm_transfer,
         decomposition,
+        erm_linear,
+        erm_power,
     ],
     uses=["lemma-5"],
     findings=[

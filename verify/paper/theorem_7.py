@@ -36,6 +36,7 @@ from verify import (
     step,
 )
 from verify.claims.relations import Statement
+from verify.paper.support.optimized_rates import cover_linear, cover_power
 from verify.paper.support.regret_bounds import (
     ALONG_LADDERS,
     BASES,
@@ -214,6 +215,7 @@ def benchmark(F: HypothesisClass, x: Points, dummies: Bits) -> Assertions:
 @claim(
     id="theorem-7.roots",
     source=SOURCE,
+    reading="Scaling a and b scales both sides alike, so a, b ≤ 100 loses nothing.",
     a=rationals(0, 100),
     b=rationals(0, 100),
     k=integers(0),
@@ -278,6 +280,8 @@ RESULT = Result(
         eq_10,
         cover_size,
         benchmark,
+        cover_linear,
+        cover_power,
     ],
     uses=["lemma-5", "theorem-13"],
     remarks=[
