@@ -1,10 +1,14 @@
 """Going through small scopes completely, the cheapest first."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import islice
 
+from constructions.measures.distribution import Distribution
+from constructions.measures.family import Family
+from constructions.measures.space import Event
 from verify.claims.domains.scope import Scope
 from verify.engine.evaluation import Evaluation, Evaluator
 from verify.engine.instances import Inputs, Instance, NotListableError
@@ -14,6 +18,7 @@ from verify.engine.tally import Recorder
 MAX_ENUMERATED = 5000
 _MAX_RUNS_PER_INSTANCE = 200
 _MAX_DENOMINATOR = 64
+_COMPARED_BY_VALUE = (int, Fraction, Distribution, Family, Event)
 
 
 @dataclass
@@ -82,7 +87,7 @@ def enumerate_scopes(recorder: Recorder, strict: bool = False) -> None:
     inputs, tally = recorder.evaluator.inputs, recorder.tally
     least, most = inputs.points
     finished: dict[tuple[int, ...], str] = {}
-    seen: dict[tuple[int, ...], set[str]] = {}
+    seen: dict[tuple[int, ...], set[Hashable]] = {}
     pending: dict[tuple[int, ...], _Candidate] = {}
     smallest = (least,) * len(inputs.free)
     try:
@@ -121,12 +126,22 @@ def _one_point_larger(sizes: tuple[int, ...], most: int) -> Iterator[tuple[int, 
     return ((*sizes[:i], n + 1, *sizes[i + 1 :]) for i, n in enumerate(sizes) if n < most)
 
 
+def _identity(instance: Instance) -> Hashable:
+    """The values themselves where they compare by value, which is much quicker than their JSON."""
+    return tuple(
+        value
+        if type(value) in _COMPARED_BY_VALUE
+        else json.dumps(instance.domains[name].to_json(value))
+        for name, value in instance.values.items()
+    )
+
+
 def _evaluate_new(
-    recorder: Recorder, instances: list[Instance], seen: set[str], strict: bool
+    recorder: Recorder, instances: list[Instance], seen: set[Hashable], strict: bool
 ) -> bool:
     """Whether all of them were evaluated, under all their choices, and none failed."""
     for instance in instances:
-        key = json.dumps(instance.to_json())
+        key = _identity(instance)
         if key in seen:
             continue
         seen.add(key)
