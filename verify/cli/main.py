@@ -3,17 +3,21 @@
 import io
 import sys
 import traceback
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 from constructions.errors import SmoothcheckError
+from verify.cli.analyze import analyze
+from verify.cli.check import check
+from verify.cli.game import game
+from verify.cli.ladder import ladder
+from verify.cli.list import list_claims
+from verify.cli.probe import probe
+from verify.cli.replay import replay
+from verify.cli.review import review
 from verify.cli.status import BAD_INPUT, INTERRUPTED, NOT_PASSED
 from verify.report.text import printable
-
-_COMMANDS = ("review", "check", "replay", "probe", "list", "analyze", "game", "ladder")
 
 app = typer.Typer(
     name="smoothcheck",
@@ -22,10 +26,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _name in _COMMANDS:
-    if find_spec(f"verify.cli.{_name}"):
-        _module = import_module(f"verify.cli.{_name}")
-        app.command(_name)(getattr(_module, _name, None) or getattr(_module, f"{_name}_claims"))
+for _command in (review, check, replay, probe, list_claims, analyze, game, ladder):
+    app.command("list" if _command is list_claims else None)(_command)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,7 +1,6 @@
 """The paper's results, in the order in which it states them."""
 
 from importlib import import_module
-from importlib.util import find_spec
 
 from verify.claims.paper import Paper
 
@@ -12,22 +11,10 @@ _MODULES = (
     *("lemma_17", "lemma_18", "theorem_19", "lemma_20", "theorem_21"),
 )
 
-
-def _results():  # type: ignore[no-untyped-def]
-    import sys
-
-    for name in _MODULES:
-        if find_spec(f"verify.paper.{name}"):
-            try:
-                yield import_module(f"verify.paper.{name}").RESULT
-            except Exception as error:
-                print(f"skipping {name}: {error!r}", file=sys.stderr)
-
-
 PAPER = Paper(
     "Characterizing Online and Private Learnability under Distributional Constraints "
     "via Generalized Smoothness",
-    list(_results()),  # type: ignore[no-untyped-call]
+    [import_module(f"verify.paper.{name}").RESULT for name in _MODULES],
     reference="arXiv:2602.20585v1",
     authors="M. Blanchard, A. Shetty, A. Rakhlin",
     written_by="a language model",
