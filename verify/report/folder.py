@@ -62,10 +62,7 @@ def _set_aside_earlier_witnesses(folder: Path, current: set[str]) -> None:
 
 
 def _place_recheck(folder: Path, wanted: bool) -> None:
-    source, path = files("verify.paper") / _RECHECK, folder / _RECHECK
-    if not source.is_file():
-        return
-    script = source.read_bytes()
+    script, path = (files("verify.paper") / _RECHECK).read_bytes(), folder / _RECHECK
     if wanted:
         write_atomically(path, script)
         return

@@ -10,6 +10,7 @@ from verify.engine import explain
 from verify.engine.outcome import Outcome, Shown
 from verify.engine.review import ResultReport, Review, is_fault, is_printed_line
 from verify.report import graph_layout, notation, overview, wording
+from verify.report.claim_code import without_prose
 from verify.report.mathml import as_mathml, parse
 from verify.report.tex import Span, split_mathematics
 from verify.report.text import printable
@@ -73,6 +74,7 @@ def _environment() -> Environment:
     environment.filters |= {
         "typeset": typeset,
         "value": _value,
+        "without_prose": without_prose,
         "statement": lambda text: typeset(split_mathematics(text)),
         "prose": lambda text: typeset(notation.prose(text)),
         "symbol": lambda name: typeset(notation.symbol(name)),
@@ -102,6 +104,7 @@ class Page:
         self.claim_anchors = {name: f"claim-{n}" for n, name in enumerate(self.outcomes, 1)}
         self.result_anchors = {name: f"result-{n}" for n, name in enumerate(self.results, 1)}
         self.layout = graph_layout.lay_out({r.id: r.uses for r in review.results})
+        self._first_with_code = {o.about.code: o.id for o in reversed(review.claims)}
         self.shown_under: dict[str, int] = {}
         """The finding in which a claim is given in full. The others are given with their result."""
         for number, finding in enumerate(review.findings, 1):
@@ -120,15 +123,21 @@ class Page:
         printed = filter(is_printed_line, (self.outcomes[name] for name in result.claims))
         return any(o.about.role == "statement" and o.verdict == "unchecked" for o in printed)
 
+    def shares_body_with(self, outcome: Outcome) -> str | None:
+        """The first claim with the same source, if that is another."""
+        first = self._first_with_code[outcome.about.code]
+        return None if first == outcome.id else first
+
     def evidence(self, outcome: Outcome) -> list[explain.Row]:
         """All that was computed, apart from witnesses."""
         rows: list[explain.Row] = []
         if outcome.error is not None:
             rows += explain.error_rows(outcome.error)
-        if outcome.proof is not None:
-            rows += explain.proof_rows(outcome.proof)
         if outcome.witness is None and outcome.verdict != "error":
             rows += explain.evidence_rows(outcome)
+        if outcome.proof is not None:
+            proof = list(explain.proof_rows(outcome.proof))
+            rows = proof + rows if outcome.proof.scope else rows + proof
         if outcome.constant and (outcome.witness is None or outcome.constant.unbounded):
             rows += explain.constant_rows(outcome.constant)
         return rows

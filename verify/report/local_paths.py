@@ -21,10 +21,11 @@ def _in_message(message: str) -> str:
 
 
 def _cleaned(outcome: Outcome) -> Outcome:
-    error, proof = outcome.error, outcome.proof
+    about, error, proof = outcome.about, outcome.error, outcome.proof
+    settings = {name: _in_message(value) for name, value in about.settings.items()}
     return replace(
         outcome,
-        about=replace(outcome.about, code=_in_code(outcome.about.code)),
+        about=replace(about, code=_in_code(about.code), settings=settings),
         reason=_in_message(outcome.reason),
         error=error
         and replace(error, message=_in_message(error.message), line=_in_code(error.line)),

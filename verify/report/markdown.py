@@ -42,8 +42,8 @@ def _opening(review: Review) -> Iterator[str]:
     if review.findings:
         yield "**What needs correcting**, the most serious first:"
         yield "\n".join(_corrections(review))
-    elif review.claims:
-        yield "**No fault was found in what was checked.**"
+    else:
+        yield f"**{overview.without_findings(review)}**"
     if standing := overview.what_stands(review):
         yield "**What stands:**"
         yield _bullets([[f"{words}: {names}."] for words, names in standing])

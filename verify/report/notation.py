@@ -117,7 +117,8 @@ def _formula_in(run: str) -> Iterator[Span]:
     elif _depth(run) < 0 and run[:end].endswith(")"):
         end -= 1
     core = run[start:end]
-    tex = as_tex(core) if _MARK.search(core) and _depth(core) == 0 and core not in _INFIX else None
+    is_marked = _MARK.search(core.strip("".join(_INFIX)))
+    tex = as_tex(core) if is_marked and _depth(core) == 0 else None
     yield from (run[:start], Formula(tex, core), run[end:]) if tex else (run,)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.claims.paper import SEVERITIES, Severity
-from verify.engine.outcome import Outcome
+from verify.engine.outcome import Outcome, Verdict
 from verify.engine.review import FindingReport, ResultReport, Review, is_fault, is_printed_line
 from verify.report.wording import counted, leading_fault, listed, result_names
 
@@ -19,7 +19,7 @@ _STANDINGS = {
     "disputed": "Disputed as worded, with a repair proposed",
     "open": "Not settled",
 }
-_TALLY_WORDS = {
+_TALLY_WORDS: dict[Verdict, str] = {
     "proved": "proved",
     "proved-bounded": "proved within a bounded scope",
     "tested": "tested with no counterexample",
@@ -71,14 +71,19 @@ def caveat(review: Review, finding: FindingReport) -> str:
 
 def coverage(review: Review) -> str:
     printed = Counter(outcome.verdict for outcome in review.claims if is_printed_line(outcome))
-    if not review.claims:
-        return "No claim was settled."
     tally = [f"{printed[v]:,} {words}" for v, words in _TALLY_WORDS.items() if printed[v]]
     text = f"This report covers {counted(printed.total(), 'claim')}"
     text += f": {listed(tally)}." if tally else " of the paper."
     if added := len(review.claims) - printed.total():
         text += f" Repairs and the reviewer's own variants add {added:,}."
     return text
+
+
+def without_findings(review: Review) -> str:
+    """Having checked nothing must not read as a pass."""
+    if any(outcome.passed and is_printed_line(outcome) for outcome in review.claims):
+        return "No fault was found in what was checked."
+    return "No claim of the paper was settled."
 
 
 def warnings(review: Review) -> Iterator[str]:
@@ -131,7 +136,7 @@ def what_stands(review: Review) -> list[tuple[str, str]]:
 def provenance(review: Review) -> str:
     writer = review.written_by or "the author of the claims"
     return (
-        "Verdicts and witnesses are computed, in exact arithmetic on finite spaces. The "
+        "Passes and refutations are computed, in exact arithmetic on finite spaces. The "
         "transcription of each statement, and all readings, severities, causes, repairs, "
         f"consequences and arguments, were written by {writer} and are not machine-checked."
     )

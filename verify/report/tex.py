@@ -14,7 +14,8 @@ _MATHEMATICS = re.compile(
     re.DOTALL,
 )
 _ACCENTS = {"~": "\u0303", "^": "\u0302", "¯": "\u0304", "―": "\u0304", "˙": "\u0307"}
-_LARGE_OPERATORS = "∑∏⋃⋂∫"
+_LARGE_OPERATORS = tuple("∑∏⋃⋂∫")
+_NOTHING = Element("mo")
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,11 @@ def _linear(node: Element, tight: bool = False) -> str:
         case "mover", [base, accent] if accent.text in _ACCENTS:
             return _linear(base) + _ACCENTS[accent.text]
         case (("msub" | "munder"), [base, below]):
-            return _linear(base, tight) + _subscript(below)
+            return _base(base, tight) + _subscript(below)
         case (("msup" | "mover"), [base, above]):
-            return _linear(base, tight) + _superscript(above)
+            return _base(base, tight) + _superscript(above)
         case (("msubsup" | "munderover"), [base, below, above]):
-            return _linear(base, tight) + _subscript(below) + _superscript(above)
+            return _base(base, tight) + _subscript(below) + _superscript(above)
         case (("mtable" | "mtr") as tag, parts):
             return ("; " if tag == "mtable" else ", ").join(map(_linear, parts))
         case "mspace", _:
@@ -83,6 +84,14 @@ def _linear(node: Element, tight: bool = False) -> str:
         case _, []:
             return _token(node, tight)
     return "".join(_row(node, tight))
+
+
+def _is_fraction(node: Element) -> bool:
+    return node.tag == "mfrac" or (node.tag == "mrow" and len(node) == 1 and _is_fraction(node[0]))
+
+
+def _base(node: Element, tight: bool) -> str:
+    return f"({_linear(node)})" if _is_fraction(node) else _linear(node, tight)
 
 
 def _token(node: Element, tight: bool) -> str:
@@ -95,20 +104,18 @@ def _token(node: Element, tight: bool) -> str:
 
 
 def _row(row: Element, tight: bool) -> Iterator[str]:
-    for node, after in zip(row, [*row[1:], None], strict=True):
+    padded = [_NOTHING, *row, _NOTHING]
+    for before, node, after in zip(padded, row, padded[2:], strict=False):
         text = _linear(node, tight)
-        if after is not None and not tight:
-            is_factor = after.tag != "mo" or (after.text or "") in _LARGE_OPERATORS
-            takes_argument = node.tag == "mfrac" or text.startswith(tuple(_LARGE_OPERATORS))
-            if node.tag == "mfrac" and (is_factor or after.text == "("):
-                text = f"({text}) "
-            elif (
-                (is_factor and node.tag in (*SCRIPTED, "msqrt"))
-                or (takes_argument and after.text == "(")
-                or (after.tag == "mfrac" and node.tag != "mo")
-            ):
-                text += " "
-        yield text
+        is_factor = after.tag != "mo" or after.text in _LARGE_OPERATORS
+        takes_argument = _is_fraction(node) or text.startswith(_LARGE_OPERATORS)
+        is_applied = takes_argument and (is_factor or after.text == "(")
+        if _is_fraction(node) and (is_applied or before.text == "/"):
+            text = f"({text})"
+        is_crowded = (is_factor and node.tag in (*SCRIPTED, "msqrt")) or (
+            _is_fraction(after) and node.tag != "mo"
+        )
+        yield f"{text} " if (is_applied or is_crowded) and not tight else text
 
 
 def _operand(node: Element, products: bool = False) -> str:
