@@ -45,7 +45,7 @@ def _opening(review: Review) -> Iterator[str]:
     else:
         yield f"**{overview.without_findings(review)}**"
     if standing := overview.what_stands(review):
-        yield "**What stands:**"
+        yield "**What stands, and what is open:**"
         yield _bullets([[f"{words}: {names}."] for words, names in standing])
     yield block([overview.provenance(review)])
 

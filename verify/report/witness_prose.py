@@ -54,6 +54,14 @@ def _series(values: Iterable[Shown]) -> list[Span]:
     return [*spans[:-1], " and ", *last] if others else last
 
 
+def _decimal(value: Shown) -> str:
+    """A short fraction comes with no decimal, but needs one beside a side that has."""
+    fraction = re.fullmatch(r"(-?\d{1,9})/([1-9]\d{0,8})", value.text)
+    if value.decimal or fraction is None:
+        return value.decimal or value.text
+    return f"{int(fraction[1]) / int(fraction[2]):.6g}"
+
+
 def _failure(relation: ShownRelation) -> list[Span]:
     left, right = relation.left, relation.right
     name = symbol(relation.name or "")
@@ -62,7 +70,7 @@ def _failure(relation: ShownRelation) -> list[Span]:
     if left is None or right is None:
         return ["So ", *(name or ["the claim"]), " is false."]
     sides = _joined([exact_value(left)], relation.symbol, exact_value(right))
-    first, second = (side.decimal or side.text for side in (left, right))
+    first, second = map(_decimal, (left, right))
     if (left.decimal or right.decimal) and first != second:
         rounded = _joined([rounded_value(first)], relation.symbol, rounded_value(second))
         sides += [" (about ", *rounded, ")"]

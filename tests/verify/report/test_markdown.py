@@ -13,7 +13,7 @@ from tests.verify.report.samples import (
     review_of,
     witness,
 )
-from verify.engine.outcome import Description, Outcome
+from verify.engine.outcome import Description, Outcome, Shown, ShownRelation, WorkedExample
 from verify.engine.review import ResultReport
 from verify.report.markdown import review_as_markdown
 from verify.report.markdown_text import block, inline
@@ -82,6 +82,12 @@ def test_a_paragraph_has_every_part():
 def test_a_repair_claims_no_more_than_was_computed(verdicts, words):
     review = review_of(refuted(), *map(repair, verdicts), repair="Use 1/2.")
     assert f"Repair ({words}):" in paragraph(review).text
+
+
+def test_both_sides_are_rounded_if_one_is():
+    failure = ShownRelation(None, False, Shown("", "log(5)", "1.60944"), "≤", Shown("", "8/5"))
+    found = replace(witness(), worked=WorkedExample(relations=(failure,)))
+    assert r"(about $1.60944\le1.6$)" in paragraph(review_of(refuted(found=found))).text
 
 
 def test_a_disputed_claim_gives_its_argument():
