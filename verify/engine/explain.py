@@ -42,8 +42,13 @@ def _listed(label: str, texts: Iterable[str]) -> Iterator[Row]:
     return ((label if i == 0 else "", text) for i, text in enumerate(listed))
 
 
+def _assignment(value: Shown) -> str:
+    sign = "" if value.name.endswith(tuple("≤≥<>=")) else " ="
+    return f"{value.name}{sign} {value_text(value)}"
+
+
 def _assignments(label: str, values: Iterable[Shown]) -> Iterator[Row]:
-    return _listed(label, (f"{value.name} = {value_text(value)}" for value in values))
+    return _listed(label, (_assignment(value) for value in values))
 
 
 def instance_rows(witness: Witness) -> Iterator[Row]:

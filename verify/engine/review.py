@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 
 from constructions.exact.rationals import format_rational
 from verify.claims.paper import SEVERITIES, Finding, Paper, Result, Severity
+from verify.claims.values import plain
 from verify.engine.options import Options
 from verify.engine.outcome import FORMAT, Outcome
 
@@ -62,6 +63,7 @@ class RunRecord:
     thorough: bool = False
     solver: bool = True
     constant: str | None = None
+    family: list[list[str]] | None = None
     versions: dict[str, str] = field(default_factory=dict)
 
 
@@ -236,5 +238,6 @@ def _run_record(options: Options) -> RunRecord:
         options.thorough,
         options.solver,
         None if options.constant is None else format_rational(options.constant),
+        plain(options.family),
         {"python": platform.python_version()} | {p: version(p) for p in _RECORDED_PACKAGES},
     )

@@ -121,7 +121,8 @@ def print_review(console: Console, review: Review) -> None:
 def print_summary(console: Console, review: Review) -> None:
     count = len(review.claims)
     verdicts = f": {count_verdicts(review.claims)}" if count else ""
-    summary = f"{count} claim{'s' * (count != 1)}{verdicts}. Seed {review.run.seed}."
+    where = "" if review.run.family is None else ", on the given family only"
+    summary = f"{count} claim{'s' * (count != 1)}{where}{verdicts}. Seed {review.run.seed}."
     console.print(summary, soft_wrap=True)
     if review.not_reached:
         console.print(f"Interrupted, with {len(review.not_reached)} not finished.")

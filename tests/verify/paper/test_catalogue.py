@@ -1,0 +1,75 @@
+"""The review as a whole."""
+
+import pytest
+
+from tests.command import ROOT, claims_by_id, smoothcheck
+from verify import read_report, replay
+from verify.engine.options import Options
+from verify.engine.probe import refuted_variant
+from verify.engine.review import is_fault
+from verify.paper.catalogue import PAPER
+
+STATUSES = {
+    "statement-false": ["definition-7", "theorem-12", "lemma-20", "theorem-21"],
+    "statement-disputed": ["lemma-1", "theorem-3", "theorem-11", "lemma-17"],
+    "step-false": ["definition-5", "lemma-2", "theorem-8", "lemma-9", "lemma-16", "lemma-18"],
+    "boundary-only": ["lemma-5", "theorem-6", "theorem-7", "theorem-10"],
+    "no-fault-found": [
+        *("definition-6", "proposition-4", "theorem-13"),
+        *("proposition-14", "lemma-15", "theorem-19"),
+    ],
+}
+
+
+@pytest.fixture(scope="module")
+def report(paper_report):
+    return read_report(paper_report / "report.json")
+
+
+def test_each_of_the_21_numbered_results_has_its_status(report):
+    expected = {name: status for status, names in STATUSES.items() for name in names}
+    assert {result.id: result.status for result in report.results} == expected
+    numbers = [int(name.split("-")[1]) for name in expected if not name.startswith("definition")]
+    assert sorted(numbers) == list(range(1, 22))
+
+
+def test_no_claim_is_left_empty_or_unsettled(report):
+    unsettled = ("vacuous", "undecided", "error")
+    assert [outcome.id for outcome in report.claims if outcome.verdict in unsettled] == []
+
+
+def test_each_fault_has_a_written_finding_and_a_repair(report):
+    assert all(finding.written for finding in report.findings)
+    repairs = {outcome.about.repairs: outcome for outcome in report.claims}
+    for fault in filter(is_fault, report.claims):
+        repair = repairs[fault.id]
+        assert repair.passed or (fault.verdict, repair.verdict) == ("disputed", "unchecked")
+
+
+def test_everything_that_a_claim_or_finding_names_exists():
+    known = {claim.id for claim in PAPER.claims} | {result.id for result in PAPER.results}
+    named = {used for part in (*PAPER.claims, *PAPER.results) for used in part.uses}
+    named |= {name for r in PAPER.results for finding in r.findings for name in finding.claims}
+    assert named <= known
+
+
+def test_every_saved_witness_replays(paper_report):
+    files = sorted((paper_report / "witnesses").glob("*.json"))
+    assert len(files) > 30
+    assert [file.name for file in files if replay(file).verdict != "refuted"] == []
+
+
+@pytest.mark.parametrize("result", PAPER.results, ids=lambda result: result.id)
+def test_each_passing_claim_could_have_failed(result, report):
+    passing = [claim for claim in result.claims if report[claim.id].passed]
+    assert [claim.id for claim in passing if not refuted_variant(claim, Options())] == []
+
+
+def test_claims_run_on_one_given_family():
+    family = ROOT / "examples/families/regimes.csv"
+    done = smoothcheck("check", "definition-6", "lemma-2.overlap", "--family", family, "--json")
+    claims = claims_by_id(done)
+    assert claims["definition-6.monotone"]["verdict"] in ("tested", "proved-bounded")
+    witness = claims["lemma-2.overlap"]["witness"]
+    assert witness["inputs"]["U"][0] == ["1/2", "3/10", "1/10", "1/20", "1/20", "0"]
+    assert "0 = idle" in done.stderr
