@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, cast
 
 from constructions.display import html_table
 from constructions.errors import InputError
@@ -38,7 +38,7 @@ class ClosedForm:
             wanted, holds = _RANGES[name]
             if not holds(given[name]):
                 raise InputError(f"{name} must be {wanted}, not {given[name]}")
-        return _evaluated(self.expression, given)
+        return cast(ExactReal, _evaluated(self.expression, given))
 
     def __str__(self) -> str:
         return str(self.expression)

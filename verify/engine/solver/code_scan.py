@@ -2,11 +2,13 @@
 
 import dis
 import numbers
+import operator
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
+from pathlib import Path
 from random import Random
 from types import CodeType, FrameType, ModuleType
 
@@ -17,11 +19,15 @@ from constructions.exact.strict import is_strict
 
 OUR_MODULES = ("constructions.", "verify.claims.", "verify.engine.")
 # They compute with numbers through their operators, which symbols answer or refuse.
-_LIBRARIES = sys.stdlib_module_names | {"flint", "lazy_loader", "networkx", "numpy"}
+_LIBRARIES = frozenset({"flint", "lazy_loader", "networkx", "numpy"})
+_STANDARD = (str(Path(dis.__file__).parent), "<frozen")
 _SOURCES_OF_CHANGE = frozenset(
     {"datetime", "inspect", "numpy.random", "os", "random", "secrets", "sys", "time", "uuid"}
 )
-_REVEALING = (type, id, dir, vars, hasattr, getattr, NonRational, Symbolic, Formula, is_strict)
+_REVEALING = (
+    *(type, id, dir, vars, hasattr, getattr, operator.attrgetter, operator.is_, operator.is_not),
+    *(NonRational, Symbolic, Formula, is_strict),
+)
 _REVEALING_ATTRIBUTES = frozenset(
     {"is_rational", "__class__", "__dict__", "__slots__", "_denominator", "_weights", "dtype"}
 )
@@ -40,7 +46,10 @@ def is_trusted(frame: FrameType) -> bool:
     if code.co_filename == "<string>" and code.co_qualname.startswith("__create_fn__."):
         # A method that `dataclass` wrote.
         return True
-    return module.partition(".")[0] in _LIBRARIES
+    package = module.partition(".")[0]
+    # A user's own file may well be called statistics.py.
+    is_standard = package in sys.stdlib_module_names and code.co_filename.startswith(_STANDARD)
+    return is_standard or package in _LIBRARIES
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from verify.claims.domains.scope import DIVISIBLE_CELLS
 from verify.claims.values import show
 from verify.engine.instances import Inputs
 
+_MOST_CASES = 3
+
 
 @dataclass
 class Coverage:
@@ -35,7 +37,10 @@ class Coverage:
         return not (self.has_space or self.counts or self.listed or self.remarks)
 
     def conditions(self) -> tuple[str, ...]:
-        ranges = (" or ".join(texts) for texts in self.ranges.values())
+        ranges = (
+            " or ".join(texts) if len(texts) <= _MOST_CASES else f"{name} in its domain"
+            for name, texts in self.ranges.items()
+        )
         return (*ranges, *self.premises)
 
     def describe(self, inputs: Inputs, points: int, length: int) -> str:
@@ -47,14 +52,16 @@ class Coverage:
             bounds.append(next(iter(texts)) if len(texts) == 1 else first)
         free = ["all real masses"] * self.has_masses
         if self.ranges:
-            free.append(f"all values of {' and '.join(self.ranges)}")
+            *others, last = self.ranges
+            free.append(f"all values of {', '.join(others)}{' and ' * bool(others)}{last}")
         if self.has_masses and DIVISIBLE_CELLS not in self.remarks:
             free.append("no divisible cells")
         return ", ".join([*bounds, *free, *self.remarks])
 
     def _lengths(self) -> Iterator[str]:
         for (name, what), (least, most) in self.counts.items():
-            yield f"{'up to ' * (least < most)}{most} {what} in {name}"
+            noun = what.replace("ies", "y").removesuffix("s") if most == 1 else what
+            yield f"{'up to ' * (least < most)}{most} {noun} in {name}"
 
 
 def _spaces(inputs: Inputs, points: int) -> Iterator[str]:

@@ -13,7 +13,7 @@ from verify.claims.domains.scope import SpaceName
 from verify.claims.relations import Relation, Statement, is_infinite
 from verify.claims.run import PremiseNotMet
 from verify.engine import activity
-from verify.engine.errors import error_report
+from verify.engine.errors import describe, error_report
 from verify.engine.evaluation import Evaluation, Evaluator, focused, run_body
 from verify.engine.options import DEFAULT_INSTANCES
 from verify.engine.outcome import Witness
@@ -180,8 +180,8 @@ class Execution:
     def _replay(self, trace: _Trace, model: Model) -> None:
         evaluation, same_picks = self._evaluate(trace, model)
         if evaluation.status in ("error", "undecided"):
-            problem = type(evaluation.problem).__name__
-            raise Obstacle(f"the claim raises {problem}{_at(evaluation)}")
+            assert evaluation.problem is not None
+            raise Obstacle(f"it fails to run{_at(evaluation)}: {describe(evaluation.problem)}")
         agrees = (
             same_picks
             and (trace.problem is None) == evaluation.is_applicable

@@ -1,5 +1,6 @@
 """Watches the claim's own code while it runs on symbols."""
 
+import gc
 import operator
 import sys
 from collections.abc import Iterable, Iterator
@@ -45,6 +46,9 @@ class Guard:
     def watching(self, path: Path) -> Iterator[None]:
         self._path, self._steps, self._importing, self.exception = path, 0, False, None
         earlier, token = sys.gettrace(), CURRENT_PATH.set(path)
+        # A collection would run other code's callbacks and finalizers as if they were the claim's.
+        collects = gc.isenabled()
+        gc.disable()
         sys.settrace(self._on_call)
         try:
             yield
@@ -53,6 +57,8 @@ class Guard:
         finally:
             sys.settrace(earlier)
             CURRENT_PATH.reset(token)
+            if collects:
+                gc.enable()
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         if self._importing:

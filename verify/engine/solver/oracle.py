@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 
 from verify.engine import activity
 from verify.engine.solver.models import MAX_EXPONENT, Model
@@ -19,8 +20,9 @@ _NON_LINEAR = "(check-sat-using qfnra-nlsat)"
 _MIXED = "(check-sat-using (then simplify solve-eqs smt))"
 # What one step of z3's resource counter costs in our units, as measured for each procedure.
 _STEP_COSTS = {_LINEAR: Fraction(1, 2), _NON_LINEAR: Fraction(1), _MIXED: Fraction(1)}
-_FIRST_LIMIT = 10_000
-_LAST_LIMIT = 2_560_000
+_LINEAR_LIMIT = 20_000_000
+# Past these, single steps of the non-linear procedures can take seconds.
+_NON_LINEAR_LIMITS = (10_000, 40_000, 160_000, 480_000)
 _RECENT_MODELS = 4
 _ROUNDING_DENOMINATORS = (1, 12, 10**4, 10**9)
 
@@ -118,31 +120,33 @@ class Oracle:
     def _check(self, facts: Sequence[Term], variables: list[Term], pins: list[str]) -> Reply:
         """z3's answer, "sat" or "unsat". Its procedures take turns, under rising limits."""
         self.used_z3 = True
-        is_linear = all(fact.is_linear for fact in facts)
         self._record_products(facts)
+        if all(fact.is_linear for fact in facts):
+            tries = [(_LINEAR_LIMIT, _LINEAR)]
+        else:
+            has_integers = any(pin.startswith("(is_int") for pin in pins)
+            checks = (_MIXED,) if has_integers else (_NON_LINEAR, _MIXED)
+            tries = list(product(_NON_LINEAR_LIMITS, checks))
         asserted = "".join(f"(assert {fact})" for fact in (*map(name, facts), *pins))
-        wanted = list(map(name, variables))
-        checks = (_LINEAR,) if is_linear else (_NON_LINEAR, _MIXED)
-        if not is_linear and any(pin.startswith("(is_int") for pin in pins):
-            checks = (_MIXED,)
-        limit = _LAST_LIMIT if is_linear else _FIRST_LIMIT
-        while limit <= _LAST_LIMIT:
-            for check in checks:
-                self._budget.spend(_QUERY_COST)
-                activity.begin()
-                left = min(self._budget.left, self.hard_work_limit() - self.hard_work)
-                if left <= 0:
-                    raise OutOfBudget
-                allowed = min(limit, math.ceil(left / _STEP_COSTS[check]))
-                new = definitions(facts, self._defined)
-                reply = self._session.ask(new, asserted, check, allowed, wanted)
-                cost = math.ceil(reply.cost * _STEP_COSTS[check])
-                if not is_linear and (reply.status == "unknown" or limit > _FIRST_LIMIT):
-                    self.hard_work += cost
-                self._budget.spend(cost)
-                if reply.status != "unknown":
-                    return reply
-            limit *= 4
+        for earlier, (limit, check) in enumerate(tries):
+            self._budget.spend(_QUERY_COST)
+            activity.begin()
+            if (left := min(self._budget.left, self.hard_work_limit() - self.hard_work)) <= 0:
+                raise OutOfBudget
+            allowed = min(limit, math.ceil(left / _STEP_COSTS[check]))
+            new = definitions(facts, self._defined)
+            try:
+                reply = self._session.ask(new, asserted, check, allowed, list(map(name, variables)))
+            except Exhausted:
+                self._defined.clear()
+                self.hard_work += self._budget.spent
+                raise
+            cost = math.ceil(reply.cost * _STEP_COSTS[check])
+            if check != _LINEAR and (earlier or reply.status == "unknown"):
+                self.hard_work += cost
+            self._budget.spend(cost)
+            if reply.status != "unknown":
+                return reply
         raise Exhausted("z3 answered “unknown”")
 
     def _record_products(self, facts: Sequence[Term]) -> None:

@@ -25,6 +25,7 @@ DEFAULT_POINTS = 4
 MAX_POINTS = 12
 
 _LEAST_EFFORT = Fraction(1, 20)
+_LEAST_BUDGET = 100
 _AUDIT_BUDGET = 2_000_000
 
 
@@ -57,13 +58,10 @@ def prove(task: Task) -> ProofAttempt:
 
 def _budget_of(task: Task) -> int:
     """A claim that asks for a smaller search gets a smaller proof, unless it sets an effort."""
-    effort = task.claim.proof_effort
-    if effort is None:
-        share = Fraction(task.claim.instances or DEFAULT_INSTANCES, DEFAULT_INSTANCES)
-        effort = max(_LEAST_EFFORT, min(share, 1))
-    return max(
-        100, int(DEFAULT_BUDGET * effort * (THOROUGH_FACTOR if task.options.thorough else 1))
-    )
+    share = Fraction(task.claim.instances or DEFAULT_INSTANCES, DEFAULT_INSTANCES)
+    usual = max(_LEAST_EFFORT, min(share, Fraction(1)))
+    size = DEFAULT_BUDGET * (THOROUGH_FACTOR if task.options.thorough else 1)
+    return max(_LEAST_BUDGET, int(size * (task.claim.proof_effort or usual)))
 
 
 class _Attempt:
@@ -106,7 +104,7 @@ class _Attempt:
         general = self._grow()
         oracle.hard_work_limit = lambda: math.inf
         # A grid multiplies the paths, so it pays only where products took much of the work.
-        if not (self._obstacle and self._multiplied() and 3 * oracle.hard_work >= budget.spent):
+        if not (self._obstacle and self._multiplied() and 4 * oracle.hard_work >= budget.spent):
             return [general] if general else []
         self._listed |= self._multiplied()
         gridded = self._grow()

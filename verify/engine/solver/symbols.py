@@ -172,6 +172,8 @@ class _Unknown:
 
     @_remembered
     def __mul__(self, other: Any) -> Any:
+        if _is_infinite(other):
+            return other * (1 if self > 0 else -1 if self < 0 else 0)
         return self._arithmetic("*", self, other)
 
     __rmul__ = __mul__

@@ -168,7 +168,7 @@ class Unknowns(Symbols):
 
     def _listed_integers(self, low: int, high: int | None) -> int:
         count = self._length
-        if Symbol in (type(low), type(high)):
+        if any(isinstance(end, Symbol) for end in cast(Any, (low, high))):
             self._record_listing(f"the first {count} values of {self._input}")
         else:
             if high is not None and high - low < count:

@@ -10,7 +10,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from verify.engine.solver.obstacles import Exhausted
 
@@ -35,18 +35,14 @@ class Session:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[str] | None = None
-        self._failure = ""
 
     def ask(self, definitions: str, facts: str, check: str, limit: int, wanted: list[str]) -> Reply:
-        """Add the definitions for good, and run `check` on the facts, within a resource limit."""
-        if self._failure:
-            raise Exhausted(self._failure)
-        fresh = self._process is None
-        process = self._process = self._process or _idle_or_new()
-        assert process.stdin is not None
-        assert process.stdout is not None
+        """Add the definitions, and run `check` on the facts, within a resource limit.
+
+        Raises Exhausted if z3 fails. The next query then starts afresh, with no definitions.
+        """
         request = {
-            "fresh": fresh,
+            "fresh": self._process is None,
             "definitions": definitions,
             "facts": facts,
             "check": check,
@@ -54,25 +50,34 @@ class Session:
             "wanted": wanted,
             "seconds": QUERY_CPU_SECONDS,
         }
-        # This stands if anything interrupts the exchange, so the process is never used again.
-        self._failure = "z3 overran its resource limit or crashed, and was stopped"
+        process, self._process = self._process or _idle_or_new(), None
         try:
-            print(json.dumps(request), file=process.stdin, flush=True)
-            reply = json.loads(process.stdout.readline())
-        except (OSError, ValueError):
-            raise Exhausted(self._failure) from None
-        self._failure = reply.get("failure", "")
-        if self._failure:
-            raise Exhausted(self._failure)
+            reply = _exchange(process, request)
+        except BaseException:
+            _end(process)
+            raise
+        self._process = process
         values = tuple((Fraction(n, d), exact) for n, d, exact in reply.get("values", ()))
         return Reply(reply["status"], reply["cost"], values)
 
     def close(self) -> None:
-        process, self._process = self._process, None
-        if process is not None and self._failure:
-            _end(process)
-        elif process is not None:
-            _idle[os.getpid()].append(process)
+        if self._process is not None:
+            _idle[os.getpid()].append(self._process)
+        self._process = None
+
+
+def _exchange(process: subprocess.Popen[str], request: dict[str, Any]) -> Any:
+    assert process.stdin is not None
+    assert process.stdout is not None
+    try:
+        process.stdin.write(json.dumps(request) + "\n")
+        process.stdin.flush()
+        reply = json.loads(process.stdout.readline())
+    except (OSError, ValueError):
+        raise Exhausted("z3 overran its resource limit or crashed, and was stopped") from None
+    if "failure" in reply:
+        raise Exhausted(reply["failure"])
+    return reply
 
 
 def _idle_or_new() -> subprocess.Popen[str]:

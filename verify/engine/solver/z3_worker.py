@@ -76,6 +76,8 @@ class _Worker:
             f"{definitions}(push){facts}(set-option :rlimit {limit}){check}"
             "(set-option :rlimit 0)(get-info :rlimit)"
         ).splitlines()[-2:]
+        if status not in ("sat", "unsat", "unknown"):
+            raise ValueError(status)
         before, self._count = self._count, int(_parsed(count)[1])
         reply: dict[str, Any] = {"status": status, "cost": self._count - before}
         if status == "sat" and wanted:

@@ -1,6 +1,6 @@
 """The rates in T that Theorems 6 and 7 promise, for ρ(z) = z/σ and for ρ(z) = z^a."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -42,7 +42,7 @@ def erm_linear(
     epsilon: Fraction,
     learner: Bound = "erm",
     exponent: Fraction = HALF,
-) -> Assertions:
+) -> Iterator[Assertions]:
     r"""For $\rho(z) = z/\sigma$ and $T \ge 3$, the infimum is $\sqrt{dT \ln^5 T/\sigma}$,
     approached as $\epsilon \to 0$."""
     bound, rate = PRINTED[learner], note("rate", power(T, exponent) * sqrt(d * log(T) ** 5 / sigma))
@@ -73,7 +73,7 @@ def erm_power(
     exponent: Callable[[Fraction], Fraction] = lambda a: 1 / (1 + a),
     of_d: Callable[[Fraction], Fraction] = lambda a: a / (1 + a),
     of_log: Callable[[Fraction], Fraction] = lambda a: 5 * a / (1 + a),
-) -> Assertions:
+) -> Iterator[Assertions]:
     r"""For $\rho(z) = z^a$ with $0 < a < 1$ and large $T$, the infimum is
     $T^{1/(1+a)} (d \ln^5 T)^{a/(1+a)}$, up to a factor between 1 and 3."""
     bound, best = PRINTED[learner], optimize_bound(learner, "power")
