@@ -95,7 +95,7 @@ def witness_sentences(outcome: Outcome, witness: Witness) -> list[Span]:
     if witness.refutes == "construction":
         spans.append(" This refutes only the construction; the statement may still hold.")
     if witness.constructed:
-        spans.append(" The example is constructed, and scales to any constant.")
+        spans.append(" This construction scales to any constant.")
     if outcome.boundary_only:
         spans.append(" Only boundary failures were found.")
     return spans
