@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 from benchmarks.harness import Measurement, duration, timed
 from verify.claims.claim import Claim
 from verify.engine.executors import Executor
+from verify.engine.exploration import explore
 from verify.engine.loading import load_file
 from verify.engine.options import Options
 from verify.engine.outcome import Witness
-from verify.engine.settle import explore
 from verify.engine.stages import Task, confirm
 from verify.engine.tally import Tally
 

@@ -9,8 +9,9 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar, cast
 
@@ -58,7 +59,7 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             # The work is single-threaded, and idle BLAS threads slow every start.
-            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": _package_path()},
+            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, **_fixed_environment()},
         )
         self._messages: SimpleQueue[tuple[str, Any]] = SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
@@ -101,11 +102,14 @@ class _Child:
             self._process.stdin.close()
 
 
-def _package_path() -> str:
-    root = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))  # noqa: PTH120
-    inherited = os.environ.get("PYTHONPATH", "")
-    installed = root.endswith(("site-packages", "dist-packages"))
-    return inherited if installed else os.pathsep.join(filter(None, (root, inherited)))
+def _fixed_environment() -> dict[str, str]:
+    """Every child orders a set alike, and finds this very copy of the package."""
+    environment = {"PYTHONHASHSEED": "0"}
+    root = Path(__file__).parents[2]
+    if root.name not in ("site-packages", "dist-packages"):
+        paths = (str(root), os.environ.get("PYTHONPATH"))
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    return environment
 
 
 def _overdue(deadline: Deadline, last_progress: float) -> str | None:
@@ -118,6 +122,7 @@ def _overdue(deadline: Deadline, last_progress: float) -> str | None:
 
 _idle: list[_Child] = []
 _all: set[_Child] = set()
+_spans: list[None] = []
 _closed = threading.Event()
 
 
@@ -144,14 +149,17 @@ def run_in_child(function: Callable[..., T], arguments: tuple[Any, ...], deadlin
 
 
 @contextlib.contextmanager
-def children() -> Any:
-    """The span in which children live. None outlasts it, so none can hold stale code."""
+def children() -> Iterator[None]:
+    """The span in which children live. None outlasts the last span, so none holds stale code."""
+    _spans.append(None)
     _closed.clear()
     try:
         yield
     finally:
-        _closed.set()
-        _end_children()
+        _spans.pop()
+        if not _spans:
+            _closed.set()
+            _end_children()
 
 
 @atexit.register

@@ -10,11 +10,12 @@ from verify.claims.claim import Claim
 from verify.claims.values import show
 from verify.engine import explain
 from verify.engine.executors import Executor
+from verify.engine.exploration import smallest_failure
 from verify.engine.extremes import Extremes, extremes
 from verify.engine.isolation import ChildStopped
 from verify.engine.options import UNDEFINED, Options
 from verify.engine.outcome import Outcome, Witness
-from verify.engine.settle import Settlement, smallest_failure
+from verify.engine.settle import Settlement
 from verify.engine.stages import Task
 from verify.engine.tally import Tally
 

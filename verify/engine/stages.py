@@ -25,7 +25,6 @@ from verify.engine.tally import Recorder, Tally
 if TYPE_CHECKING:
     from verify.engine.solver.prove import ProofAttempt
 
-SHARD_SIZE = 500
 STRICT_INSTANCES = 100
 _MAX_SHRINK_BUDGET = 4000
 
@@ -135,7 +134,7 @@ def replay(task: Task, witness: Witness) -> Outcome:
     return Outcome(name, "tested", reason=reason, instances=1, applicable=1, trivial=trivial)
 
 
-def shrink(task: Task, witness: Witness) -> Witness | ErrorReport:
+def shrink(task: Task, witness: Witness) -> Witness:
     """A small confirmed witness, from a confirmed one."""
     evaluator, evaluation = evaluate_stored(task.evaluator(), witness)
     budget = min(task.options.budget(task.claim), _MAX_SHRINK_BUDGET)
@@ -143,7 +142,7 @@ def shrink(task: Task, witness: Witness) -> Witness | ErrorReport:
     minimality = shrinker.shrink()
     smallest = confirm(task, explained(evaluator, shrinker.best))
     if isinstance(smallest, ErrorReport):
-        return smallest
+        return witness
     return dataclasses.replace(smallest, minimality=minimality)
 
 

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from rich.console import Console
 from rich.padding import Padding
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from verify.claims.claim import Claim
@@ -13,10 +14,11 @@ from verify.claims.paper import Result
 from verify.engine import probe
 from verify.engine.explain import Row, rows
 from verify.engine.outcome import Outcome
-from verify.engine.review import ResultReport, Review, is_printed_line
+from verify.engine.review import FindingReport, ResultReport, Review, is_printed_line
 from verify.report.tex import tex_to_text
 from verify.report.text import printable
 
+_MOST_FINDINGS_IN_FULL = 10
 _PROSE = ("statement", "argument", "reason")
 _STYLES = {
     **dict.fromkeys(("refuted", "statement-false", "statement"), "bold red"),
@@ -34,19 +36,11 @@ def _word(word: str) -> Text:
     return _text(word, _STYLES.get(word, ""))
 
 
-def _grid(*fixed: bool) -> Table:
-    """Columns that keep their width where `fixed`, and otherwise wrap without losing anything."""
-    grid = Table.grid(padding=(0, 2))
-    for keeps_width in fixed:
-        grid.add_column(no_wrap=keeps_width, overflow="fold")
-    return grid
-
-
 def print_rows(console: Console, heading: Text, table: Iterable[Row]) -> None:
     console.print(heading, soft_wrap=True)
     readable = [(label, tex_to_text(text) if label in _PROSE else text) for label, text in table]
     if console.is_terminal:
-        grid = _grid(True, False)
+        grid = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))
         for label, text in readable:
             grid.add_row(_text(f"{label:<10}", "dim"), _text(text))
         console.print(Padding(grid, (0, 0, 0, 2), expand=False))
@@ -86,29 +80,47 @@ def count_verdicts(outcomes: Iterable[Outcome]) -> str:
 
 
 def _printed_lines(review: Review, result: ResultReport) -> str:
-    outcomes = [review[name] for name in result.claims]
-    printed = [outcome for outcome in outcomes if is_printed_line(outcome)]
-    return count_verdicts(printed) or "only our own variants"
+    printed = [review[name] for name in result.claims if is_printed_line(review[name])]
+    counts = count_verdicts(printed) or "only our own variants"
+    statements = [outcome for outcome in printed if outcome.about.role == "statement"]
+    if statements and all(outcome.verdict == "unchecked" for outcome in statements):
+        return f"{counts} (the statement is unchecked)"
+    return counts
+
+
+def _line(console: Console, *cells: tuple[Text, int]) -> None:
+    """Cells padded to their widths. The line is never wrapped, so it can be searched for."""
+    for text, width in cells:
+        text.pad_right(max(0, width - text.cell_len))
+    console.print(Text("  ").join(text for text, _ in cells), soft_wrap=True)
+
+
+def _print_findings(console: Console, findings: Sequence[FindingReport]) -> None:
+    console.print("\nFindings, the most serious first" if findings else "\nNo findings.")
+    width = max((len(finding.severity) for finding in findings), default=0)
+    for severity, group in groupby(findings, lambda finding: finding.severity):
+        alike = list(group)
+        if severity in ("statement", "step") or len(findings) <= _MOST_FINDINGS_IN_FULL:
+            for finding in alike:
+                title = _text(tex_to_text(finding.title))
+                if finding.written:
+                    title.append(printable(f" [{finding.claims[0]}]"), "dim")
+                _line(console, (_word(severity), width), (title, 0))
+        else:
+            # Ten typos must not bury the few things that matter.
+            names = ", ".join(finding.claims[0] for finding in alike)
+            _line(console, (_word(severity), width), (_text(f"{len(alike)} in {names}"), 0))
 
 
 def print_review(console: Console, review: Review) -> None:
     """One line for each result, and then the findings, the most serious first."""
     console.print(_text(review.reference or review.title, "bold"), end="\n\n")
-    results = _grid(False, True, False)
+    names = max((_text(result.id).cell_len for result in review.results), default=0)
+    statuses = max((len(result.status) for result in review.results), default=0)
     for result in review.results:
-        results.add_row(
-            _text(result.id), _word(result.status), _text(_printed_lines(review, result))
-        )
-    console.print(results)
-
-    console.print("\nFindings, the most serious first" if review.findings else "\nNo findings.")
-    findings = _grid(True, True, False)
-    for number, finding in enumerate(review.findings, 1):
-        title = _text(tex_to_text(finding.title))
-        if finding.written:
-            title.append(printable(f" [{finding.claims[0]}]"), "dim")
-        findings.add_row(f"{number:>2}", _word(finding.severity), title)
-    console.print(findings)
+        counts = _text(_printed_lines(review, result))
+        _line(console, (_text(result.id), names), (_word(result.status), statuses), (counts, 0))
+    _print_findings(console, review.findings)
 
     console.print()
     for outcome in review.claims:

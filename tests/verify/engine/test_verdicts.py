@@ -226,6 +226,19 @@ def test_a_constant_may_sit_inside_a_logarithm_or_on_the_other_side():
     assert check(lower).constant.needed == pytest.approx(3)
 
 
+def test_a_bound_that_no_constant_was_seen_to_serve_is_no_pass():
+    @claim(n=integers(2, 9))
+    def capped(n):
+        return lesssim(n, lambda C: min(C, 5))
+
+    assert check(capped).verdict == "undecided"
+
+
+def test_a_claim_may_have_no_inputs():
+    assert check(claim(lambda: le(log(6), log(2) + log(3)))).passed
+    assert check(claim(lambda: le(log(7), log(2) + log(3)))).witness.inputs == {}
+
+
 def test_a_bound_of_zero_fails_for_every_constant():
     @claim(T=integers(1, 30))
     def vanishes(T):

@@ -2,8 +2,8 @@
 
 from verify import check
 from verify.engine.executors import Executor
+from verify.engine.exploration import explore
 from verify.engine.options import Focus, Options
-from verify.engine.settle import explore
 from verify.engine.stages import Task
 from verify.engine.tally import Tally
 

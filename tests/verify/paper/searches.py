@@ -5,8 +5,8 @@ from fractions import Fraction
 from verify import check, replay
 from verify.engine import stages
 from verify.engine.executors import Executor
+from verify.engine.exploration import explore
 from verify.engine.options import Focus, Options
-from verify.engine.settle import explore
 from verify.engine.tally import Tally
 
 SEEDS = range(5)
