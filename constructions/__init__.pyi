@@ -33,6 +33,7 @@ from .learning.classes import intervals as intervals
 from .learning.classes import is_generalized_threshold as is_generalized_threshold
 from .learning.classes import product_of_thresholds as product_of_thresholds
 from .learning.classes import singletons as singletons
+from .learning.classes import suffix_unions as suffix_unions
 from .learning.classes import thresholds as thresholds
 from .learning.covers import greedy_packing as greedy_packing
 from .learning.covers import greedy_uniform_cover as greedy_uniform_cover
@@ -113,8 +114,10 @@ from .privacy.accuracy import labelled as labelled
 from .privacy.accuracy import risk as risk
 from .privacy.audits import audit_privacy as audit_privacy
 from .privacy.audits import audit_pure_privacy as audit_pure_privacy
+from .privacy.counting import CountingMechanism as CountingMechanism
 from .privacy.exponential import exponential_learner as exponential_learner
 from .privacy.exponential import exponential_sample_size as exponential_sample_size
+from .privacy.exponential import private_base as private_base
 from .privacy.group_privacy import private_sample_lower_bound as private_sample_lower_bound
 from .privacy.majority import majority_learner as majority_learner
 from .privacy.majority import majority_worst_failure as majority_worst_failure

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Protocol, TypeVar
 
+from constructions.errors import InputError
+
 T = TypeVar("T")
 
 
@@ -23,3 +25,13 @@ def first_admissible(
     4
     """
     return next((option for option in options if admissible is None or admissible(option)), None)
+
+
+def pick_one(
+    pick: Pick, name: str, options: Iterable[T], admissible: Callable[[T], object] | None = None
+) -> T:
+    """The choice, where some option is known to be admissible. Raises InputError if it is None."""
+    choice = pick(name, options, admissible)
+    if choice is None:
+        raise InputError(f"the pick chose nothing for {name}, where an option is admissible")
+    return choice

@@ -24,7 +24,12 @@ _SHOWN_DIGITS = 4
 
 @dataclass(frozen=True)
 class Skipped:
-    """Stands for a result that is past the limits."""
+    """Stands for a result that is past the limits.
+
+    >>> from constructions import all_functions
+    >>> isinstance(attempt(lambda: all_functions(64)), Skipped)
+    True
+    """
 
     reason: str
 

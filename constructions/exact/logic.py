@@ -5,7 +5,7 @@ where the builtins would branch on every term.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self, TypeVar, cast
 
 from constructions.errors import InputError
@@ -59,9 +59,16 @@ def truth(condition: object) -> bool | Formula:
     )
 
 
+def _each(values: Iterable[T]) -> Iterator[T]:
+    try:
+        return iter(values)
+    except TypeError:
+        raise InputError(f"expected a list or a generator, not {type(values).__name__}") from None
+
+
 def _quantify(conditions: Iterable[object], decisive: bool) -> bool:
     formulas = []
-    for condition in conditions:
+    for condition in _each(conditions):
         value = truth(condition)
         if value is decisive:
             return decisive
@@ -83,23 +90,39 @@ def for_all(conditions: Iterable[object]) -> bool:
 
 
 def exists(conditions: Iterable[object]) -> bool:
-    """Whether some condition holds."""
+    """Whether some condition holds.
+
+    >>> exists(k * k == 9 for k in range(5))
+    True
+    """
     return _quantify(conditions, decisive=True)
 
 
 def negation(condition: object) -> bool:
-    """Whether the condition fails."""
+    """Whether the condition fails.
+
+    >>> negation(1 > 2)
+    True
+    """
     value = truth(condition)
     return not value if isinstance(value, bool) else cast(bool, ~value)
 
 
 def implies(premise: object, conclusion: object) -> bool:
-    """Whether the conclusion holds or the premise fails."""
+    """Whether the conclusion holds or the premise fails.
+
+    >>> implies(1 > 2, False)
+    True
+    """
     return exists((negation(premise), conclusion))
 
 
 def if_else(condition: object, if_true: T, if_false: T) -> T:
-    """One of two numbers, by a condition."""
+    """One of two numbers, by a condition.
+
+    >>> if_else(1 > 2, 10, 20)
+    20
+    """
     value = truth(condition)
     if isinstance(value, bool):
         return if_true if value else if_false
@@ -107,7 +130,7 @@ def if_else(condition: object, if_true: T, if_false: T) -> T:
 
 
 def _extreme(values: Iterable[T], beats: Callable[[Any, Any], object]) -> T:
-    remaining = iter(values)
+    remaining = _each(values)
     for best in remaining:
         for value in remaining:
             best = if_else(beats(value, best), value, best)
@@ -116,10 +139,18 @@ def _extreme(values: Iterable[T], beats: Callable[[Any, Any], object]) -> T:
 
 
 def maximum(values: Iterable[T]) -> T:
-    """The largest value. Raises InputError if there is none."""
+    """The largest value. Raises InputError if there is none.
+
+    >>> maximum(k * (4 - k) for k in range(5))
+    4
+    """
     return _extreme(values, lambda value, best: value > best)
 
 
 def minimum(values: Iterable[T]) -> T:
-    """The smallest value. Raises InputError if there is none."""
+    """The smallest value. Raises InputError if there is none.
+
+    >>> minimum([3, 1, 2])
+    1
+    """
     return _extreme(values, lambda value, best: value < best)

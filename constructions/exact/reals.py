@@ -257,7 +257,11 @@ def floor(x: RealLike) -> int:
 
 
 def ceil(x: RealLike) -> int:
-    """The smallest integer that is at least x. Raises InputError at ±∞."""
+    """The smallest integer that is at least x. Raises InputError at ±∞.
+
+    >>> ceil(log(1000))
+    7
+    """
     if (symbol := _symbol_among(x)) is not None:
         return cast(int, symbol.evaluate("ceil", x))
     return math.ceil(simplest(_read(x, "the argument of ceil")))

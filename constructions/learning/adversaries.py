@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import TypeAlias
 
+from constructions.arguments import as_pairs
 from constructions.errors import InputError
+from constructions.exact.ranges import check_probability
 from constructions.exact.rationals import RationalLike
-from constructions.learning.classes import SpaceLike
 from constructions.learning.protocol import (
     Adversary,
     Example,
@@ -18,11 +19,10 @@ from constructions.learning.protocol import (
     Probability,
     RemembersHistory,
     check_label,
-    check_probability,
 )
 from constructions.measures.distribution import Distribution, dirac
 from constructions.measures.family import DistributionClass
-from constructions.measures.space import Event, Point, as_space, same_space
+from constructions.measures.space import Event, Point, SpaceLike, as_space, same_space
 
 Labelling: TypeAlias = Event | RationalLike | Callable[[Point], Probability]
 
@@ -79,14 +79,24 @@ def iid_adversary(
 def oblivious_adversary(
     rounds: Iterable[tuple[Distribution, Labelling]], noise: RationalLike = 0
 ) -> Adversary:
-    """Plays pairs (distribution, labelling) fixed in advance, and starts again when they end."""
-    return _Schedule(rounds, noise)
+    """Plays pairs (distribution, labelling) fixed in advance, and starts again when they end.
+
+    >>> adversary = oblivious_adversary([(dirac(0, 2), 1), (dirac(1, 2), "1/2")])
+    >>> print(adversary.distribution(adversary.state_after([(0, 1)])))
+    (0, 1)
+    """
+    return _Schedule(as_pairs(rounds, "(distribution, labelling)"), noise)
 
 
 def sequence_adversary(examples: Iterable[Example], space: SpaceLike) -> Adversary:
-    """Shows exactly these pairs (point, label), and starts again when they end."""
-    points = as_space(space)
-    return _Schedule(((dirac(x, points), check_label(y)) for x, y in examples), 0)
+    """Shows exactly these pairs (point, label), and starts again when they end.
+
+    >>> adversary = sequence_adversary([("b", 1), ("a", 0)], "ab")
+    >>> print(adversary.distribution(adversary.start()), adversary.label(adversary.start(), "b"))
+    (0, 1) 1
+    """
+    points, pairs = as_space(space), as_pairs(examples, "(point, label)")
+    return _Schedule(((dirac(x, points), check_label(y)) for x, y in pairs), 0)
 
 
 class _FunctionAdversary(RemembersHistory, Adversary):

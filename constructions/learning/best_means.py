@@ -15,8 +15,8 @@ from constructions.measures.distribution import Distribution
 from constructions.measures.family import DistributionClass, Family
 
 
-def expectation(law: Distribution, values: Sequence[Fraction]) -> Fraction:
-    """Σ law(x) · value(x), for values in point order."""
+def mean_under(law: Distribution, values: Sequence[Fraction]) -> Fraction:
+    """Σ law(x) · value(x), for values in point order. It skips the points of no mass."""
     if not law.is_rational:
         return sum((mass * value for mass, value in zip(law, values, strict=True)), Fraction(0))
     weights, total = law.scaled()
@@ -29,7 +29,7 @@ def expectation(law: Distribution, values: Sequence[Fraction]) -> Fraction:
 def best_member(family: DistributionClass, values: Sequence[Fraction]) -> Distribution:
     """A member under which the values, given in point order, have the largest mean."""
     if isinstance(family, Family):
-        return max(family, key=lambda member: expectation(member, values))
+        return max(family, key=lambda member: mean_under(member, values))
     if isinstance(family, ConstrainedFamily):
         return family.best_response(values)
     raise InputError(
@@ -60,7 +60,7 @@ def best_means(family: DistributionClass) -> BestMeans:
 
     def one_by_one(values: NDArray[Any]) -> NDArray[Any]:
         columns = values.T.tolist()
-        means = (rational(expectation(best_member(family, column), column)) for column in columns)
+        means = (rational(mean_under(best_member(family, column), column)) for column in columns)
         return np.fromiter(means, dtype=object)
 
     return BestMeans(one_by_one, 1, steps=200 * len(family.space), is_integral=False)

@@ -8,28 +8,21 @@ over the learner's coins.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
+from constructions.arguments import expect
 from constructions.display import html_table
 from constructions.errors import InputError, TooLargeError
+from constructions.exact.ranges import check_count, check_probability
 from constructions.exact.rationals import RationalLike, unit_scale
-from constructions.learning.protocol import (
-    Learner,
-    LearnerLike,
-    State,
-    as_learner,
-    check_count,
-    check_probability,
-)
+from constructions.learning.protocol import Learner, LearnerLike, State, as_learner
 from constructions.learning.rational_thresholds import IndexedFamily, RationalThreshold
 from constructions.measures.distribution import Distribution
 from constructions.measures.space import Point
-from constructions.picks import Pick, first_admissible
-
-T = TypeVar("T")
+from constructions.picks import Pick, first_admissible, pick_one
 
 MAX_ROUNDS = 400
 MAX_STATES = 30_000
@@ -117,6 +110,7 @@ def bisection_adversary(
     >>> print(*play.rounds[0].interval, play.expected_mistakes)
     3/8 1/2 3/2
     """
+    expect(family, IndexedFamily, "an IndexedFamily, such as spilling_family()")
     scale = unit_scale(epsilon, "ε")
     if check_count(horizon, "the horizon", least=1) > MAX_ROUNDS:
         raise TooLargeError(f"a bisection is limited to {MAX_ROUNDS} rounds, not {horizon}")
@@ -128,11 +122,11 @@ def bisection_adversary(
         member = _heavy_member(family, midpoint, scale, pick, t)
         game.supports.append([(x, family.position(x), p) for x, p in member.items() if p > 0])
         rehearsed = _at(midpoint, game.predictions(t, midpoint))
-        z = _choose(pick, f"z_{t}", [z for z in (0, 1) if rehearsed[z] == side(rehearsed)])
+        z = pick_one(pick, f"z_{t}", [z for z in (0, 1) if rehearsed[z] == side(rehearsed)])
         end = _free_end(game, midpoint, high if z else low, scale, pick, f"{'ab'[z]}_{t}")
         low, high = (midpoint, end) if z else (end, midpoint)
         steps.append((midpoint, member, rehearsed, z, (low, high), game.leak(low, high)))
-    r = _choose(pick, "r*", [low + (high - low) * k / 4 for k in (2, 1, 3)])
+    r = pick_one(pick, "r*", [low + (high - low) * k / 4 for k in (2, 1, 3)])
     rounds = []
     for t, step in enumerate(steps, 1):
         predictions = game.predictions(t, r)
@@ -141,22 +135,13 @@ def bisection_adversary(
     return Bisection(scale, tuple(rounds), family.threshold(r))
 
 
-def _choose(
-    pick: Pick, name: str, options: Iterable[T], admissible: Callable[[T], object] | None = None
-) -> T:
-    choice = pick(name, options, admissible)
-    if choice is None:
-        raise InputError(f"the pick chose no {name}, where an option is admissible")
-    return choice
-
-
 def _heavy_member(
     family: IndexedFamily, midpoint: Fraction, scale: Fraction, pick: Pick, t: int
 ) -> Distribution:
     heavy = [mu for mu in family.members_at(midpoint) if family.mass_at(mu, midpoint) >= scale / 2]
     if not heavy:
         raise InputError(f"no member has mass ε/2 = {scale / 2} on the set at position {midpoint}")
-    return heavy[_choose(pick, f"member {t}", range(len(heavy)))] if heavy[1:] else heavy[0]
+    return heavy[pick_one(pick, f"member {t}", range(len(heavy)))] if heavy[1:] else heavy[0]
 
 
 def _free_end(
@@ -171,7 +156,7 @@ def _free_end(
         step /= 2
         ends.add(midpoint + step)
     options = sorted(ends, key=lambda q: -abs(q - midpoint))
-    return _choose(pick, name, options, lambda q: game.leak(*sorted((midpoint, q))) <= scale / 8)
+    return pick_one(pick, name, options, lambda q: game.leak(*sorted((midpoint, q))) <= scale / 8)
 
 
 def _label(position: Fraction | None, r: Fraction) -> int:

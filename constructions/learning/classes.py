@@ -4,16 +4,25 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
-from typing import TypeAlias
+from collections.abc import Iterable, Iterator, Sequence, Set
 
+from constructions.arguments import as_tuple, expect
 from constructions.display import html_table
 from constructions.errors import InputError, TooLargeError
-from constructions.measures.space import Event, Point, Space, are_disjoint, as_space, same_space
-
-SpaceLike: TypeAlias = Space | int | Iterable[Hashable]
+from constructions.exact.ranges import check_count
+from constructions.measures.space import (
+    SHORT_MASK,
+    Event,
+    Point,
+    Space,
+    SpaceLike,
+    are_disjoint,
+    as_space,
+    same_space,
+)
 
 MAX_FUNCTIONS = 1 << 20
+MAX_VALUES = 1 << 28
 
 
 class HypothesisClass:
@@ -28,7 +37,7 @@ class HypothesisClass:
     """
 
     def __init__(self, members: Iterable[Iterable[Point]], space: SpaceLike | None = None) -> None:
-        listed = list(members)
+        listed = as_tuple(members, "functions")
         if not listed:
             raise InputError("a hypothesis class needs at least one function")
         if space is None:
@@ -36,7 +45,12 @@ class HypothesisClass:
                 raise InputError("give the space too, as in HypothesisClass([[], [1], [0, 1]], 2)")
             space = listed[0].space
         self.space = as_space(space)
-        self.masks = tuple(dict.fromkeys(map(self.space.mask, listed)))
+        masks = map(self.space.mask, listed)
+        if len(self.space) > SHORT_MASK:
+            # An integer's hash repeats every 61 bits, so long thresholds would collide.
+            self.masks = tuple({hex(mask): mask for mask in masks}.values())
+        else:
+            self.masks = tuple(dict.fromkeys(masks))
         self.members = tuple(Event(self.space, mask) for mask in self.masks)
 
     @staticmethod
@@ -67,10 +81,9 @@ class HypothesisClass:
 
     def columns(self) -> tuple[int, ...]:
         """For each point, the functions that equal 1 there: bit j stands for member j."""
-        return tuple(
-            int("".join("01"[mask >> i & 1] for mask in reversed(self.masks)), 2)
-            for i in range(len(self.space))
-        )
+        n = len(self.space)
+        digits = "".join(f"{mask:0{n}b}" for mask in reversed(self.masks))
+        return tuple(int(digits[n - 1 - i :: n], 2) for i in range(n))
 
     def restrict(self, points: Iterable[Point]) -> HypothesisClass:
         """The patterns that the class shows on some points, as a class on those points alone.
@@ -128,6 +141,12 @@ class HypothesisClass:
         return html_table(["", *self.space], rows)
 
 
+def as_class(functions: HypothesisClass) -> HypothesisClass:
+    """`functions` itself. Raises InputError if it is not a HypothesisClass."""
+    expect(functions, HypothesisClass, "a HypothesisClass, such as thresholds(3)")
+    return functions
+
+
 def threshold_preorder(functions: HypothesisClass) -> tuple[Event, ...] | None:
     """A total preorder ⪯ in which every member is 1[· ⪯ x0] for some point x0, or None.
 
@@ -139,7 +158,7 @@ def threshold_preorder(functions: HypothesisClass) -> tuple[Event, ...] | None:
     >>> threshold_preorder(thresholds(3)) is None
     True
     """
-    if not functions.is_chain or 0 in functions.masks:
+    if not as_class(functions).is_chain or 0 in functions.masks:
         return None
     space = functions.space
     nested = [space.event(), *sorted(functions, key=len), space.whole]
@@ -147,7 +166,13 @@ def threshold_preorder(functions: HypothesisClass) -> tuple[Event, ...] | None:
 
 
 def is_generalized_threshold(functions: HypothesisClass) -> bool:
-    """Whether F ⊆ {1[· ⪯ x0] : x0 ∈ X} for some total preorder. Compare `F.is_chain`."""
+    """Whether F ⊆ {1[· ⪯ x0] : x0 ∈ X} for some total preorder. Compare `F.is_chain`.
+
+    >>> is_generalized_threshold(HypothesisClass([[1], [0, 1]], 2))
+    True
+    >>> is_generalized_threshold(thresholds(2))  # It holds the zero function.
+    False
+    """
     return threshold_preorder(functions) is not None
 
 
@@ -158,12 +183,18 @@ def thresholds(space: SpaceLike) -> HypothesisClass:
     {{0, 1}, {1}, ∅}
     """
     space = as_space(space)
+    _check_size(len(space) + 1, space)
     return suffix_unions([Event(space, 1 << i) for i in range(len(space))])
 
 
 def suffix_unions(sets: Sequence[Event]) -> HypothesisClass:
-    """Thresholds over disjoint sets: A_i ∪ … ∪ A_K for each i, and then the empty union."""
-    return threshold_product([sets])
+    """Thresholds over disjoint sets: A_i ∪ … ∪ A_K for each i, and then the empty union.
+
+    >>> X = Space(3)
+    >>> print(suffix_unions([X.event([0, 1]), X.event([2])]))
+    {{0, 1, 2}, {2}, ∅}
+    """
+    return threshold_product([as_tuple(sets, "events")])
 
 
 def threshold_product(blocks: Sequence[Sequence[Event]]) -> HypothesisClass:
@@ -181,7 +212,7 @@ def threshold_product(blocks: Sequence[Sequence[Event]]) -> HypothesisClass:
     space = same_space(*sets)
     if not are_disjoint(sets):
         raise InputError("the sets of a threshold class must be disjoint")
-    _check_size(math.prod(len(block) + 1 for block in blocks))
+    _check_size(math.prod(len(block) + 1 for block in blocks), space)
     suffixes = [
         list(itertools.accumulate((A.mask for A in reversed(block)), initial=0))[::-1]
         for block in blocks
@@ -199,8 +230,9 @@ def product_of_thresholds(space: SpaceLike, blocks: int) -> HypothesisClass:
     """
     space = as_space(space)
     n = len(space)
-    if not 1 <= blocks <= n:
+    if check_count(blocks, "the number of blocks", least=1) > n:
         raise InputError(f"{n} points make from 1 to {n} blocks, not {blocks}")
+    _check_size(n + 1, space)
     cuts = itertools.pairwise(j * n // blocks for j in range(blocks + 1))
     return threshold_product([[Event(space, 1 << i) for i in range(a, b)] for a, b in cuts])
 
@@ -212,26 +244,36 @@ def intervals(space: SpaceLike) -> HypothesisClass:
     {∅, {0}, {0, 1}, {1}}
     """
     space = as_space(space)
-    _check_size(math.comb(len(space) + 1, 2) + 1)
+    _check_size(math.comb(len(space) + 1, 2) + 1, space)
     ends = itertools.combinations(range(len(space) + 1), 2)
     return HypothesisClass([space.event(), *(Event(space, (1 << b) - (1 << a)) for a, b in ends)])
 
 
 def singletons(space: SpaceLike) -> HypothesisClass:
-    """The n functions that equal 1 at one point."""
+    """The n functions that equal 1 at one point.
+
+    >>> print(singletons(3))
+    {{0}, {1}, {2}}
+    """
     space = as_space(space)
+    _check_size(len(space), space)
     return HypothesisClass(([x] for x in space), space)
 
 
 def all_functions(space: SpaceLike) -> HypothesisClass:
-    """All 2^n functions. Raises TooLargeError past 20 points."""
+    """All 2^n functions. Raises TooLargeError past 20 points.
+
+    >>> print(all_functions(2))
+    {∅, {0}, {1}, {0, 1}}
+    """
     space = as_space(space)
-    _check_size(1 << len(space))
+    _check_size(1 << len(space), space)
     return HypothesisClass(space.events())
 
 
-def _check_size(count: int) -> None:
-    if count > MAX_FUNCTIONS:
+def _check_size(count: int, space: Space) -> None:
+    if count > MAX_FUNCTIONS or count * len(space) > MAX_VALUES:
         raise TooLargeError(
-            f"this class has more than {MAX_FUNCTIONS:,} functions, the limit; use fewer points"
+            f"this class passes the limit of {MAX_FUNCTIONS:,} functions, or that of "
+            f"{MAX_VALUES:,} values in all; use fewer points"
         )

@@ -14,10 +14,12 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import TypeAlias
 
+from constructions.arguments import as_tuple
 from constructions.errors import InputError, TooLargeError
 from constructions.exact.logic import exists, for_all, maximum, minimum
-from constructions.exact.rationals import RationalLike, number
-from constructions.learning.classes import HypothesisClass
+from constructions.exact.ranges import check_non_negative
+from constructions.exact.rationals import RationalLike
+from constructions.learning.classes import HypothesisClass, as_class
 from constructions.learning.set_search import (
     greedy_set_cover,
     largest_independent_set,
@@ -57,11 +59,6 @@ class Cover(HypothesisClass):
         return covering_radius(self, self.covered, self.under, per_member=self.per_member)
 
 
-def distance(f: Event, g: Event, under: Under) -> Fraction:
-    """μ(f ≠ g), or its envelope over a family."""
-    return _sizes(under, per_member=False)[0](f ^ g)
-
-
 def covering_radius(
     centres: Iterable[Event], functions: HypothesisClass, under: Under, *, per_member: bool = False
 ) -> Fraction:
@@ -88,7 +85,11 @@ def is_uniform_cover(
     >>> is_uniform_cover(constants, F, diracs, 0, per_member=True)
     True
     """
-    scale, listed = _scale(epsilon), [functions.space.event(g) for g in centres]
+    as_class(functions)
+    scale, listed = (
+        check_non_negative(epsilon, "ε"),
+        [functions.space.event(g) for g in as_tuple(centres, "functions")],
+    )
     return all(g.mask in functions.masks for g in listed) and for_all(
         exists(size(f ^ g) <= scale for g in listed)
         for size in _sizes(under, per_member)
@@ -102,8 +103,12 @@ def greedy_uniform_cover(
     """An ε-cover that keeps adding the function which serves the most that are left.
 
     Raises TooLargeError past a million distances; `greedy_packing` is a cheaper cover.
+
+    >>> from constructions import thresholds, uniform
+    >>> print(greedy_uniform_cover(thresholds(5), uniform(5), "1/5"))
+    {{1, 2, 3, 4}, {4}}
     """
-    return _cover(greedy_set_cover, functions, under, _scale(epsilon), per_member)
+    return _cover(greedy_set_cover, functions, under, check_non_negative(epsilon, "ε"), per_member)
 
 
 def minimum_uniform_cover(
@@ -116,7 +121,9 @@ def minimum_uniform_cover(
     >>> print(minimum_uniform_cover(thresholds(5), uniform(5), "1/5"))
     {{1, 2, 3, 4}, {4}}
     """
-    return _cover(smallest_set_cover, functions, under, _scale(epsilon), per_member)
+    return _cover(
+        smallest_set_cover, functions, under, check_non_negative(epsilon, "ε"), per_member
+    )
 
 
 def greedy_packing(
@@ -130,8 +137,13 @@ def greedy_packing(
     """Functions more than ε apart, picked until no other fits. They are then an ε-cover too.
 
     With `per_member`, one member must keep all of them apart, and the result need not cover.
+
+    >>> from constructions import thresholds, uniform
+    >>> print(greedy_packing(thresholds(4), uniform(4), "1/4"))
+    {{0, 1, 2, 3}, {2, 3}, ∅}
     """
-    scale = _scale(epsilon)
+    as_class(functions)
+    scale = check_non_negative(epsilon, "ε")
     packings = []
     for size in _sizes(under, per_member):
         chosen, far = [], list(functions)
@@ -155,7 +167,7 @@ def maximum_packing(
     >>> len(maximum_packing(thresholds(6), uniform(6), "1/6"))
     4
     """
-    balls = _balls(functions, under, _scale(epsilon), per_member)
+    balls = _balls(functions, under, check_non_negative(epsilon, "ε"), per_member)
     largest = max(map(largest_independent_set, balls), key=len)
     return HypothesisClass(functions[j] for j in sorted(largest))
 
@@ -180,6 +192,7 @@ def _balls(
     functions: HypothesisClass, under: Under, epsilon: Fraction, per_member: bool
 ) -> list[list[int]]:
     """For each distance and each function, the members within ε of it, as bits."""
+    as_class(functions)
     sizes = _sizes(under, per_member)
     space = same_space(functions, under)
     count = len(sizes) * len(functions) * (len(functions) - 1) // 2
@@ -216,10 +229,3 @@ def _sizes(under: Under, per_member: bool) -> list[Size]:
             "serves every member of a constrained one"
         )
     return list(under)
-
-
-def _scale(epsilon: RationalLike) -> Fraction:
-    scale = number(epsilon, "epsilon")
-    if scale < 0:
-        raise InputError(f"epsilon must not be negative, but it is {scale}")
-    return scale

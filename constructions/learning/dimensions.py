@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from constructions.display import html_table
 from constructions.errors import TooLargeError
-from constructions.learning.classes import HypothesisClass
+from constructions.learning.classes import HypothesisClass, as_class
 from constructions.measures.space import Event, Point
 
 MAX_SPLITS = 20_000_000
@@ -28,7 +28,7 @@ def largest_shattered_set(functions: HypothesisClass) -> Event:
     >>> largest_shattered_set(intervals(5))
     {0, 1}
     """
-    columns = functions.columns()
+    columns = as_class(functions).columns()
     work = _Work("VC dimension")
     best = 0
 
@@ -103,7 +103,7 @@ def deepest_shattered_tree(functions: HypothesisClass) -> ShatteredTree:
     >>> tree.point, [child.point for child in tree.children]
     (1, [2, 0])
     """
-    columns = functions.columns()
+    columns = as_class(functions).columns()
     positions = _distinct(columns)
     work = _Work("Littlestone dimension")
     known: dict[tuple[int, int], ShatteredTree | None] = {}
@@ -134,7 +134,12 @@ def deepest_shattered_tree(functions: HypothesisClass) -> ShatteredTree:
 
 
 def littlestone_dimension(functions: HypothesisClass) -> int:
-    """The depth of `deepest_shattered_tree`, which is its witness."""
+    """The depth of `deepest_shattered_tree`, which is its witness.
+
+    >>> from constructions import thresholds
+    >>> littlestone_dimension(thresholds(15))
+    4
+    """
     return deepest_shattered_tree(functions).depth
 
 

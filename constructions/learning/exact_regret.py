@@ -7,7 +7,8 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from constructions.errors import InputError, TooLargeError
-from constructions.learning.best_means import best_member, expectation
+from constructions.exact.ranges import check_count, check_probability
+from constructions.learning.best_means import best_member, mean_under
 from constructions.learning.classes import HypothesisClass
 from constructions.learning.learners import Scoreboard
 from constructions.learning.protocol import (
@@ -15,9 +16,8 @@ from constructions.learning.protocol import (
     LearnerLike,
     State,
     as_learner,
-    check_count,
+    check_adversary,
     check_game,
-    check_probability,
     next_distribution,
 )
 from constructions.measures.distribution import Distribution
@@ -48,8 +48,7 @@ def expected_regret(
     player, board = as_learner(learner), Scoreboard(functions)
     rounds = check_count(horizon, "the horizon")
     budget = _Budget(functions, rounds)
-    if not isinstance(adversary, Adversary):
-        raise InputError(f"{adversary!r} is not an Adversary; see adaptive_adversary")
+    check_adversary(adversary)
     reached = {(player.start(), adversary.start(), board.level): Fraction(1)}
     regret = Fraction(0)
     for played in range(rounds):
@@ -89,8 +88,8 @@ class _WorstAdversary(Adversary):
         player, board = as_learner(learner), Scoreboard(functions)
         labels = {
             x: (0, 1) if target is None else (int(x in target),)
-            for x in family.space
-            if family.envelope([x]) > 0
+            for x, peak in zip(family.space, family.point_envelopes(), strict=True)
+            if peak > 0
         }
         budget = _Budget(functions, horizon)
         self.root: _Position = (0, player.start(), board.level)
@@ -123,7 +122,7 @@ class _WorstAdversary(Adversary):
                     worth[x], labels[x] = total, y
             listed = [worth.get(x, Fraction(0)) for x in family.space]
             law = best_member(family, listed)
-            values[position] = expectation(law, listed)
+            values[position] = mean_under(law, listed)
             self.replies[position] = law, labels
         return values[self.root]
 
@@ -183,7 +182,10 @@ def worst_case_regret(
     *,
     target: Iterable[Point] | None = None,
 ) -> Fraction:
-    """The value of `worst_case`. Without a target it is never below the minimax regret.
+    """The most expected regret that an adaptive adversary within the family gives this learner.
+
+    With a `target`, the labels are that function's; without one, the value is never below the
+    minimax regret. Raises TooLargeError as `expected_regret` does.
 
     >>> from constructions.learning.classes import thresholds
     >>> from constructions.learning.learners import ERM

@@ -12,11 +12,12 @@ from functools import partial
 from itertools import accumulate
 
 from constructions.errors import TooLargeError
+from constructions.exact.ranges import check_count
 from constructions.exact.strict import ratio
 from constructions.learning.adversaries import Labelling, oblivious_adversary
 from constructions.learning.dimensions import ShatteredTree
 from constructions.learning.lower_bounds import FAIR, EmulatingAdversary
-from constructions.learning.protocol import Adversary, check_count
+from constructions.learning.protocol import Adversary
 from constructions.measures.distribution import Distribution
 from constructions.measures.space import Event, Point
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
 
+from constructions.arguments import as_tuple, expect_function
 from constructions.errors import InputError
+from constructions.exact.ranges import check_count
 from constructions.exact.rationals import RationalLike, unit_scale
 from constructions.learning.classes import HypothesisClass, thresholds
 from constructions.learning.minimax import minimax_regret
-from constructions.learning.protocol import check_count
 from constructions.learning.regret_comparison import irrational_game
 from constructions.measures.family import DistributionClass
 from constructions.measures.space import Space
@@ -79,9 +80,13 @@ def ladder_profile(
     >>> [(rung.fragmentation[0].lower, str(rung.sigma), str(rung.regret)) for rung in rungs]
     [(1, '1', '1/2'), (3, '1/3', '1')]
     """
-    scales = tuple(dict.fromkeys(unit_scale(epsilon, "ε") for epsilon in epsilons))
+    expect_function(ladder, "a ladder: a function from n to a family")
+    expect_function(functions, "a function from a space to a class, such as thresholds")
+    scales = tuple(
+        dict.fromkeys(unit_scale(epsilon, "ε") for epsilon in as_tuple(epsilons, "scales"))
+    )
     rounds = check_count(horizon, "the horizon")
-    ordered = sorted({check_count(n, "n", least=1) for n in sizes})
+    ordered = sorted({check_count(n, "n", least=1) for n in as_tuple(sizes, "sizes")})
     if not ordered:
         raise InputError("a ladder needs at least one size n")
 
@@ -98,7 +103,7 @@ def ladder_profile(
         space = family.space
         results = tuple(measured_fragmentation(family, scale, report) for scale in scales)
         # Equal terms are gathered, so that an irrational σ has a short formula.
-        peaks = groupby(family.envelope([x]) for x in space)
+        peaks = groupby(family.point_envelopes())
         sigma = 1 / sum((len(list(run)) * peak for peak, run in peaks), Fraction(0))
         if not rounds:
             return Rung(n, len(space), results, sigma, None)

@@ -8,19 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from constructions.errors import InputError
+from constructions.exact.ranges import check_count
 from constructions.exact.rationals import RationalLike, approximate, rational, unit_scale
 from constructions.exact.strict import ratio
-from constructions.learning.classes import HypothesisClass
-from constructions.learning.protocol import Example, Learner, check_count, mistakes
+from constructions.learning.classes import HypothesisClass, as_class
+from constructions.learning.protocol import Example, Learner, mistakes
 from constructions.measures.space import Point
-from constructions.picks import Pick, first_admissible
+from constructions.picks import Pick, first_admissible, pick_one
 
 
 class Scoreboard:
     """Each function's mistakes less the fewest, kept as bytes so that a state can hold them."""
 
     def __init__(self, functions: HypothesisClass) -> None:
-        self.space = functions.space
+        self.space = as_class(functions).space
         self.values = value_table(functions)
         self.level = np.zeros(len(functions), dtype=np.int32).tobytes()
 
@@ -42,7 +43,7 @@ class Scoreboard:
 
 def value_table(functions: HypothesisClass) -> NDArray[np.bool_]:
     """The values of the functions, indexed by the position of the point and then by function."""
-    n = len(functions.space)
+    n = len(as_class(functions).space)
     packed = b"".join(mask.to_bytes(-(-n // 8), "little") for mask in functions.masks)
     rows = np.frombuffer(packed, dtype=np.uint8).reshape(len(functions), -1)
     return np.unpackbits(rows, axis=1, count=n, bitorder="little").T.astype(bool, order="C")
@@ -66,7 +67,7 @@ class ERM(Learner):
     [0, 0, 1, 1]
     """
 
-    def __init__(self, functions: HypothesisClass, pick: Pick = first_admissible) -> None:
+    def __init__(self, functions: HypothesisClass, *, pick: Pick = first_admissible) -> None:
         self.functions = functions
         self.pick = pick
         self._board = Scoreboard(functions)
@@ -82,9 +83,7 @@ class ERM(Learner):
 
     def _with_leader(self, scores: bytes) -> tuple[bytes, int]:
         leaders = np.flatnonzero(self._board.gaps(scores) == 0).tolist()
-        leader = self.pick("minimizer", map(self.functions.members.__getitem__, leaders))
-        if leader is None:
-            raise InputError("the pick chose none of the minimizers")
+        leader = pick_one(self.pick, "minimizer", map(self.functions.members.__getitem__, leaders))
         return scores, leader.mask
 
 
@@ -110,7 +109,7 @@ class Hedge(Learner):
     ) -> None:
         if (horizon is None) == (base is None):
             raise InputError("Hedge needs either a horizon, to tune its base, or the base itself")
-        self.experts = experts
+        self.experts = as_class(experts)
         if base is None:
             base = _tuned_base(len(experts), check_count(horizon, "the horizon", least=1))
         self.base = unit_scale(rational(base, "the base"), "the base")

@@ -1,23 +1,19 @@
 """Adversaries that force regret on every learner."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
+from constructions.arguments import as_tuple
 from constructions.errors import InputError
+from constructions.exact.ranges import check_count
 from constructions.exact.rationals import RationalLike, rational, unit_scale
 from constructions.learning.classes import HypothesisClass, product_of_thresholds
 from constructions.learning.dimensions import deepest_shattered_tree
-from constructions.learning.protocol import (
-    Adversary,
-    Probability,
-    State,
-    check_count,
-    check_label,
-)
+from constructions.learning.protocol import Adversary, Probability, State, check_label
 from constructions.measures.distribution import Distribution, dirac
-from constructions.measures.family import DistributionClass
+from constructions.measures.family import DistributionClass, as_family
 from constructions.measures.space import Event, Point, are_disjoint, same_space
 
 FAIR = Fraction(1, 2)
@@ -122,7 +118,7 @@ class HardInstance:
 
 def hard_instance(
     family: DistributionClass,
-    sets: Sequence[Event],
+    sets: Iterable[Iterable[Point]],
     dimension: int,
     horizon: int,
     epsilon: RationalLike,
@@ -139,12 +135,13 @@ def hard_instance(
     >>> print(hard_instance(U, [U.space.event([x]) for x in U.space], 1, 8, "1/2").functions)
     {{0, 1, 2}, {1, 2}, {2}, ∅}
     """
-    scale = unit_scale(rational(epsilon, "epsilon"), "epsilon")
-    for A in sets:
+    events = tuple(map(as_family(family).space.event, as_tuple(sets, "sets")))
+    scale = unit_scale(rational(epsilon, "ε"), "ε")
+    for A in events:
         if family.envelope(A) < scale:
             raise InputError(f"the envelope of {A} is {family.envelope(A)}, less than {scale}")
-    indexed = product_of_thresholds(len(sets), check_count(dimension, "the dimension", least=1))
+    indexed = product_of_thresholds(len(events), check_count(dimension, "the dimension", least=1))
     steps = -(-scale * check_count(horizon, "the horizon", least=1) // 2)
-    adversary = EmulatingAdversary(TreeAdversary(indexed, steps, coins), family, sets)
-    lifted = (family.space.event().union(*(sets[i] for i in f)) for f in indexed)
+    adversary = EmulatingAdversary(TreeAdversary(indexed, steps, coins), family, events)
+    lifted = (family.space.event().union(*(events[i] for i in f)) for f in indexed)
     return HardInstance(HypothesisClass(lifted), adversary)

@@ -16,11 +16,12 @@ from numpy.typing import NDArray
 
 from constructions.display import html_table
 from constructions.errors import InputError
+from constructions.exact.ranges import check_count
 from constructions.exact.strict import ratio
 from constructions.learning.best_means import best_means, best_member
 from constructions.learning.classes import HypothesisClass
 from constructions.learning.game_graph import game_layers
-from constructions.learning.protocol import Adversary, Learner, Player, check_count, check_game
+from constructions.learning.protocol import Adversary, Learner, Player, check_game
 from constructions.measures.distribution import Distribution
 from constructions.measures.family import DistributionClass
 from constructions.measures.space import Point

@@ -11,17 +11,18 @@ of `Learner` keeps a summary of the history in its place, so that long games sta
 
 from __future__ import annotations
 
-import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from constructions.arguments import as_pairs
 from constructions.errors import InputError
-from constructions.exact.rationals import approximate, number
-from constructions.learning.classes import HypothesisClass
+from constructions.exact.ranges import check_probability
+from constructions.exact.rationals import approximate
+from constructions.learning.classes import HypothesisClass, as_class
 from constructions.measures.distribution import Distribution
-from constructions.measures.family import DistributionClass
+from constructions.measures.family import DistributionClass, as_family
 from constructions.measures.space import Event, Point, same_space
 
 Example: TypeAlias = tuple[Point, int]
@@ -78,7 +79,16 @@ class Learner(Player):
 
 
 class Adversary(Player):
-    """An adversary in incremental form. `adaptive_adversary` makes one from two functions."""
+    """An adversary in incremental form. `adaptive_adversary` makes one from two functions.
+
+    >>> class RepeatLastPoint(Adversary):
+    ...     def start(self): return Distribution(["1/2", "1/2"])
+    ...     def distribution(self, state): return state
+    ...     def label(self, state, point): return point
+    ...     def update(self, state, point, label): return Distribution([1 - point, point])
+    >>> print(RepeatLastPoint().state_after([(1, 1)]))
+    (0, 1)
+    """
 
     @abstractmethod
     def distribution(self, state: State) -> Distribution:
@@ -111,20 +121,12 @@ def as_learner(learner: LearnerLike) -> Learner:
     """The incremental form of a learner, which may be a plain function of (history, point)."""
     if isinstance(learner, Learner):
         return learner
-    if isinstance(learner, type) or not callable(learner):
+    if isinstance(learner, type | Distribution) or not callable(learner):
         raise InputError(
             "a learner is a function of (history, point) that returns P(predict 1), "
             f"or an instance of Learner, not {learner!r}"
         )
     return _FunctionLearner(learner)
-
-
-def check_probability(value: object, name: str) -> Fraction:
-    """`value` as an exact number. Raises InputError outside [0, 1], and FloatError for a float."""
-    probability = number(value, name)
-    if not 0 <= probability <= 1:
-        raise InputError(f"{name} must be a probability, in [0, 1], not {probability}")
-    return probability
 
 
 def check_label(label: object) -> int:
@@ -134,22 +136,15 @@ def check_label(label: object) -> int:
     return 1 if label else 0
 
 
-def check_count(value: Any, name: str, least: int = 0) -> int:
-    """`value` as a plain integer. Raises InputError unless it is one, and at least `least`."""
-    if not hasattr(value, "__index__") or value < least:
-        raise InputError(f"{name} must be an integer, at least {least}, not {value!r}")
-    return int(operator.index(value))
-
-
-def check_game(functions: object, family: object) -> None:
+def check_game(functions: HypothesisClass, family: DistributionClass) -> None:
     """Raises InputError unless these are a class and a family on one space."""
-    if not isinstance(functions, HypothesisClass):
-        raise InputError(f"the game needs a HypothesisClass, not {type(functions).__name__}")
-    if not isinstance(family, DistributionClass):
-        raise InputError(
-            f"the game needs a family, not {type(family).__name__}; Family([p]) holds p alone"
-        )
-    same_space(functions, family)
+    same_space(as_class(functions), as_family(family))
+
+
+def check_adversary(adversary: object) -> None:
+    """Raises InputError unless this is an Adversary."""
+    if not isinstance(adversary, Adversary):
+        raise InputError(f"{adversary!r} is not an Adversary; see adaptive_adversary")
 
 
 def next_distribution(
@@ -188,5 +183,6 @@ def regret_on(
     >>> regret_on(lambda history, x: Fraction(1, 2), [(0, 0), (1, 1), (1, 1)], thresholds(2))
     Fraction(3, 2)
     """
-    examples = tuple(history)
-    return expected_mistakes_on(learner, examples) - min(mistakes(f, examples) for f in functions)
+    examples = as_pairs(history, "(point, label)")
+    fewest = min(mistakes(f, examples) for f in as_class(functions))
+    return expected_mistakes_on(learner, examples) - fewest

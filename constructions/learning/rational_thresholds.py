@@ -12,9 +12,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from constructions.arguments import as_pairs
 from constructions.errors import InputError
+from constructions.exact.ranges import check_count
 from constructions.exact.rationals import RationalLike, rational
-from constructions.learning.protocol import check_count
 from constructions.measures.distribution import Distribution
 from constructions.measures.space import Point
 
@@ -146,8 +147,9 @@ def spilling_family(
     >>> [(str(U.position(x)), str(p)) for x, p in U.members_at("1/4")[0].items()]
     [('1/4', '1/2'), ('3/8', '1/4'), ('None', '1/4')]
     """
+    pairs = as_pairs(spills, "(offset, share)")
     shares = [(Fraction(0), rational(mass, "the mass"))]
-    shares += [(rational(by, "an offset"), rational(share, "a share")) for by, share in spills]
+    shares += [(rational(by, "an offset"), rational(share, "a share")) for by, share in pairs]
     rest = 1 - sum(share for _, share in shares)
     if rest < 0 or any(share < 0 for _, share in shares):
         raise InputError("the mass and the shares must be non-negative, and sum to at most 1")

@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from constructions.errors import InputError
+from constructions.exact.ranges import check_count
 from constructions.exact.strict import ratio
 from constructions.learning.classes import HypothesisClass
 from constructions.learning.learners import value_table
-from constructions.learning.protocol import Learner, check_count
+from constructions.learning.protocol import Learner
 from constructions.measures.space import Point
 
 RESOLUTION = 1 << 24

@@ -4,6 +4,7 @@ import operator
 from functools import reduce
 
 from constructions.errors import TooLargeError
+from constructions.measures.space import set_bits
 
 MAX_STEPS = 10_000_000
 
@@ -27,7 +28,7 @@ def smallest_set_cover(sets: list[int]) -> list[int]:
     everything = reduce(operator.or_, sets)
     holders = {
         element: [j for j, members in enumerate(sets) if members >> element & 1]
-        for element in _bits(everything)
+        for element in set_bits(everything)
     }
     rarest_first = sorted(holders, key=lambda element: len(holders[element]))
     reach = {e: reduce(operator.or_, (sets[j] for j in holders[e])) for e in holders}
@@ -43,7 +44,7 @@ def smallest_set_cover(sets: list[int]) -> list[int]:
         if fewest_used.get(left, len(best)) <= len(chosen):
             continue
         fewest_used[left] = len(chosen)
-        steps = _counted(steps + len(holders), "greedy_cover")
+        steps = _counted(steps + len(holders), "greedy_uniform_cover")
         # Elements of which no two share a set need one set each.
         apart, free = [], left
         for element in rarest_first:
@@ -75,8 +76,8 @@ def largest_independent_set(neighbours: list[int]) -> list[int]:
         steps = _counted(steps + 3 * free.bit_count(), "greedy_packing")
         if len(chosen) + _clique_count(free, neighbours) > len(best):
             # A largest set holds a neighbour of any given vertex; take one that has few.
-            around = min((neighbours[v] & free for v in _bits(free)), key=int.bit_count)
-            options = sorted(_bits(around), key=lambda v: (neighbours[v] & free).bit_count())
+            around = min((neighbours[v] & free for v in set_bits(free)), key=int.bit_count)
+            options = sorted(set_bits(around), key=lambda v: (neighbours[v] & free).bit_count())
             branches = []
             for v in options:
                 branches.append((free & ~neighbours[v], [*chosen, v]))
@@ -96,10 +97,6 @@ def _clique_count(vertices: int, neighbours: list[int]) -> int:
             vertices ^= lowest
             joinable &= neighbours[lowest.bit_length() - 1] & ~lowest
     return count
-
-
-def _bits(mask: int) -> list[int]:
-    return [i for i, digit in enumerate(reversed(f"{mask:b}")) if digit == "1"]
 
 
 def _counted(steps: int, cheaper: str) -> int:

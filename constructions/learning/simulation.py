@@ -12,7 +12,8 @@ from functools import lru_cache
 import numpy as np
 
 from constructions.display import html_table
-from constructions.errors import InputError
+from constructions.errors import InputError, TooLargeError
+from constructions.exact.ranges import check_count
 from constructions.exact.rationals import approximate
 from constructions.learning.classes import HypothesisClass
 from constructions.learning.learners import Scoreboard
@@ -21,10 +22,12 @@ from constructions.learning.protocol import (
     Learner,
     LearnerLike,
     as_learner,
-    check_count,
+    check_adversary,
     next_distribution,
 )
 from constructions.measures.distribution import Distribution
+
+MAX_ROUNDS = 10**8
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,8 @@ def simulate(
 
     Points and labels are drawn, and the learner is charged its probability of a mistake. Runs
     depend on the seed and not on the learner, so learners that share a seed meet the same
-    examples. `on_run` is called after each run, to show progress.
+    examples. `on_run` is called after each run, to show progress. Raises TooLargeError past 10⁸
+    rounds in all.
 
     >>> from constructions.learning.adversaries import iid_adversary
     >>> from constructions.learning.classes import thresholds
@@ -76,10 +80,13 @@ def simulate(
     True
     """
     player, board = as_learner(learner), Scoreboard(functions)
-    if not isinstance(adversary, Adversary):
-        raise InputError(f"{adversary!r} is not an Adversary; see adaptive_adversary")
+    check_adversary(adversary)
     rounds = check_count(horizon, "the horizon", least=1)
     count = check_count(runs, "the number of runs", least=2)
+    if rounds * count > MAX_ROUNDS:
+        raise TooLargeError(
+            f"the limit is {MAX_ROUNDS:,} rounds over all the runs; use fewer or shorter runs"
+        )
     level = approximate(confidence)
     if not 0 < level < 1:
         raise InputError(f"the confidence must lie strictly between 0 and 1, not {confidence}")

@@ -6,10 +6,11 @@ from fractions import Fraction
 import numpy as np
 
 from constructions.errors import InputError, TooLargeError
+from constructions.exact.ranges import check_count
 from constructions.exact.strict import ratio
 from constructions.learning.best_means import best_means
 from constructions.learning.classes import HypothesisClass
-from constructions.learning.protocol import check_count, check_game
+from constructions.learning.protocol import check_game
 from constructions.measures.family import DistributionClass
 from constructions.measures.space import Point
 

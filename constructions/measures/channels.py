@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from constructions.arguments import expect
 from constructions.display import html_table
 from constructions.errors import InputError
 from constructions.exact.logic import for_all, negation
-from constructions.measures.distribution import Distribution, mixture
+from constructions.measures.distribution import Distribution, as_distribution, mixture
 from constructions.measures.family import Family
-from constructions.measures.operations import as_distribution, product_space, values_on
-from constructions.measures.space import Point, Space, as_space, same_space
+from constructions.measures.operations import product_space, values_on
+from constructions.measures.space import Point, SpaceLike, as_space, same_space
 
 
 class Channel:
@@ -30,8 +31,8 @@ class Channel:
     def __init__(
         self,
         rows: Iterable[Any] | Mapping[Any, Any],
-        source: Space | int | Iterable[Hashable] | None = None,
-        target: Space | int | Iterable[Hashable] | None = None,
+        source: SpaceLike | None = None,
+        target: SpaceLike | None = None,
     ) -> None:
         if isinstance(rows, Mapping):
             source = as_space(rows.keys() if source is None else source)
@@ -95,6 +96,7 @@ def markov_chain(p: Distribution, *channels: Channel) -> Distribution:
     """
     spaces = [as_distribution(p).space]
     for channel in channels:
+        expect(channel, Channel, "a Channel")
         same_space(spaces[-1], channel.source)
         spaces.append(channel.target)
     space = product_space(*spaces)

@@ -43,6 +43,9 @@ class ConstrainedFamily(DistributionClass):
         points = self.space.event(event)
         return self.cap(self.base(points)) if points else self.base(points)
 
+    def point_envelopes(self) -> tuple[Fraction, ...]:
+        return tuple(map(self.cap, self.base))
+
     def maximizer(self, event: Iterable[Point]) -> Distribution:
         points = self.space.event(event)
         return self._fill([*points.positions(), *(~points).positions()])
@@ -84,7 +87,7 @@ class ConstrainedFamily(DistributionClass):
         return hash(self.base)
 
     def _repr_html_(self) -> str:
-        rows = [["μ0", *self.base], ["largest mass", *map(self.cap, self.base)]]
+        rows = [["μ0", *self.base], ["largest mass", *self.point_envelopes()]]
         return html_table(["", *self.space], rows, str(self))
 
 
@@ -151,7 +154,7 @@ class TotalVariationBall(ConstrainedFamily):
 def density_prefixes(
     distribution: Distribution, base: Distribution
 ) -> list[tuple[int, Fraction, Fraction]]:
-    """The events filled in order of falling density dμ/dμ0, each as (mask, μ0(A), μ(A)).
+    """The events filled in order of falling density dμ/dμ0: (position added, μ0(A), μ(A)).
 
     They include every corner of the upper convex hull of all pairs (μ0(A), μ(A)). So a concave
     bound on μ(A) in terms of μ0(A) holds for all events as soon as it holds for these.
@@ -159,11 +162,11 @@ def density_prefixes(
     same_space(distribution, base)
     masses, base_masses = distribution.masses, base.masses
     singular = [i for i, base_mass in enumerate(base_masses) if base_mass == 0]
-    regular = [i for i in range(len(masses)) if i not in singular]
+    regular = [i for i, base_mass in enumerate(base_masses) if base_mass != 0]
     order = singular + sorted(regular, key=lambda i: masses[i] / base_masses[i], reverse=True)
     return list(
         zip(
-            accumulate(1 << i for i in order),
+            order,
             accumulate(base_masses[i] for i in order),
             accumulate(masses[i] for i in order),
             strict=True,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
+from constructions.arguments import as_pairs
 from constructions.errors import InputError
 from constructions.exact.logic import maximum
 from constructions.exact.rationals import format_number, number
@@ -22,10 +23,7 @@ class ConvexFunction:
     lines: tuple[tuple[Fraction, Fraction], ...]
 
     def __init__(self, lines: Iterable[tuple[object, object]]) -> None:
-        try:
-            pairs = [(slope, intercept) for slope, intercept in lines]
-        except (TypeError, ValueError):
-            raise InputError("a convex function is a list of pairs (slope, intercept)") from None
+        pairs = as_pairs(lines, "(slope, intercept) for a convex function")
         if not pairs:
             raise InputError("a convex function needs at least one line")
         exact = tuple((number(a, "a slope"), number(b, "an intercept")) for a, b in pairs)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 import numbers
 import operator
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, cast
 
+from constructions.arguments import as_tuple, expect
 from constructions.display import html_table
 from constructions.errors import InputError
 from constructions.exact.logic import for_all, negation
@@ -22,7 +23,17 @@ from constructions.exact.rationals import (
 )
 from constructions.exact.real_number import Real, rational_value
 from constructions.exact.strict import is_strict, ratio
-from constructions.measures.space import Event, Point, Space, as_space, same_space
+from constructions.measures.space import (
+    SHORT_MASK,
+    Event,
+    Point,
+    Space,
+    SpaceLike,
+    as_space,
+    mask_of,
+    same_space,
+    set_bits,
+)
 
 
 class Distribution:
@@ -48,7 +59,7 @@ class Distribution:
     def __init__(
         self,
         masses: Iterable[object] | Mapping[Any, object],
-        space: Space | int | Iterable[Hashable] | None = None,
+        space: SpaceLike | None = None,
     ) -> None:
         self.space, values = _masses_in_order(masses, space)
         for point, value in zip(self.space, values, strict=True):
@@ -71,7 +82,7 @@ class Distribution:
     def normalized(
         cls,
         weights: Iterable[object] | Mapping[Any, object],
-        space: Space | int | Iterable[Hashable] | None = None,
+        space: SpaceLike | None = None,
     ) -> Distribution:
         """The distribution proportional to non-negative weights, not all zero."""
         space, values = _masses_in_order(weights, space)
@@ -121,6 +132,8 @@ class Distribution:
     @property
     def support(self) -> Event:
         """The points of positive mass."""
+        if len(self._weights) > SHORT_MASK:
+            return Event(self.space, mask_of(i for i, w in enumerate(self._weights) if w > 0))
         return Event(self.space, sum(1 << i for i, w in enumerate(self._weights) if w > 0))
 
     def items(self) -> Iterator[tuple[Point, Fraction]]:
@@ -131,14 +144,12 @@ class Distribution:
         return self._mass(self._weights[self.space.index(point)])
 
     def __call__(self, event: Iterable[Point]) -> Fraction:
-        rest = self.space.mask(event)
-        if not rest:
+        mask = self.space.mask(event)
+        if not mask:
             return ratio(0, 1)
-        total = 0
-        for weight in self._weights:
-            if rest & 1:
-                total += weight
-            rest >>= 1
+        total, weights = 0, self._weights
+        for position in set_bits(mask):
+            total += weights[position]
         return self._mass(total)
 
     def __iter__(self) -> Iterator[Fraction]:
@@ -176,9 +187,20 @@ class Distribution:
         return html_table(["point", *self.space], [["mass", *self.masses]])
 
 
+def as_distribution(p: Distribution) -> Distribution:
+    """`p` itself. Raises InputError if it is not a Distribution."""
+    expect(p, Distribution, "a Distribution, such as Distribution(['1/3', '2/3'])")
+    return p
+
+
+def as_distributions(laws: Iterable[Distribution]) -> tuple[Distribution, ...]:
+    """The laws, in order. Raises InputError unless each is a Distribution."""
+    return tuple(map(as_distribution, as_tuple(laws, "distributions")))
+
+
 def _masses_in_order(
     masses: Iterable[object] | Mapping[Any, object],
-    points: Space | int | Iterable[Hashable] | None,
+    points: SpaceLike | None,
 ) -> tuple[Space, tuple[Fraction, ...]]:
     if isinstance(masses, Distribution) and points is None:
         points = masses.space
@@ -203,15 +225,24 @@ def _read_mass(point: Point, value: object) -> Fraction:
     return number(value, f"the mass of {point!r}")
 
 
-def dirac(point: Point, space: Space | int | Iterable[Hashable]) -> Distribution:
-    """All the mass on one point."""
+def dirac(point: Point, space: SpaceLike) -> Distribution:
+    """All the mass on one point.
+
+    >>> print(dirac("b", "abc"))
+    (0, 1, 0)
+    """
     space = as_space(space)
-    position = space.index(point)
-    return Distribution.from_integers((int(i == position) for i in range(len(space))), space)
+    weights = [0] * len(space)
+    weights[space.index(point)] = 1
+    return Distribution.from_integers(weights, space)
 
 
-def uniform(space: Space | int | Iterable[Hashable]) -> Distribution:
-    """Equal mass on every point."""
+def uniform(space: SpaceLike) -> Distribution:
+    """Equal mass on every point.
+
+    >>> print(uniform(3))
+    (1/3, 1/3, 1/3)
+    """
     space = as_space(space)
     return Distribution.from_integers([1] * len(space), space)
 
@@ -224,11 +255,15 @@ def mixture(
     >>> print(mixture([dirac(0, 2), uniform(2)], ["1/3", "2/3"]))
     (2/3, 1/3)
     """
-    parts = tuple(components)
+    parts = as_distributions(components)
     if not parts:
         raise InputError("a mixture needs at least one component")
     space = same_space(*parts)
-    law = uniform(len(parts)) if weights is None else Distribution(list(weights), len(parts))
+    law = (
+        uniform(len(parts))
+        if weights is None
+        else Distribution(as_tuple(weights, "weights"), len(parts))
+    )
     if law.is_rational and all(part.is_rational for part in parts):
         scaled = [part.scaled() for part in parts]
         common = math.lcm(*(denominator for _, denominator in scaled))

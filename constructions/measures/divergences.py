@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
+from constructions.arguments import expect_function
 from constructions.errors import InputError
 from constructions.exact.logic import maximum
+from constructions.exact.ranges import check_non_negative
 from constructions.exact.rationals import NonRational, brief, number
 from constructions.exact.reals import INFINITY, ExactReal, is_infinite, log, log_sum, power, sqrt
 from constructions.exact.strict import ratio
 from constructions.measures.convex import ConvexFunction
-from constructions.measures.distribution import Distribution
-from constructions.measures.operations import as_distribution
+from constructions.measures.distribution import Distribution, as_distribution
 from constructions.measures.space import same_space
 
 
@@ -43,9 +44,7 @@ def hockey_stick(p: Distribution, q: Distribution, gamma: object) -> Fraction:
     >>> hockey_stick(Distribution(["1/4", "3/4"]), Distribution(["3/4", "1/4"]), 2)
     Fraction(1, 4)
     """
-    gamma = number(gamma, "γ")
-    if gamma < 0:
-        raise InputError(f"γ must not be negative, but is {brief(gamma)}")
+    gamma = check_non_negative(gamma, "γ")
     if _both_rational(p, q) and not isinstance(gamma, NonRational):
         (ps, m), (qs, n) = p.scaled(), q.scaled()
         up, down = n * gamma.denominator, m * gamma.numerator
@@ -75,7 +74,11 @@ def kl(p: Distribution, q: Distribution) -> ExactReal:
 
 
 def chi_squared(p: Distribution, q: Distribution) -> ExactReal:
-    """χ²(p ‖ q) = Σ (p − q)²/q. 0²/0 = 0, and it is ∞ if q = 0 < p anywhere."""
+    """χ²(p ‖ q) = Σ (p − q)²/q. 0²/0 = 0, and it is ∞ if q = 0 < p anywhere.
+
+    >>> chi_squared(Distribution(["1/2", "1/2"]), Distribution(["1/4", "3/4"]))
+    Fraction(1, 3)
+    """
     if not _both_rational(p, q):
         return f_divergence(p, q, lambda t: (t - 1) * (t - 1), INFINITY)
     (ps, m), (qs, n) = p.scaled(), q.scaled()
@@ -87,7 +90,11 @@ def chi_squared(p: Distribution, q: Distribution) -> ExactReal:
 
 
 def squared_hellinger(p: Distribution, q: Distribution) -> ExactReal:
-    """H²(p, q) = 1 − Σ √(p·q) = ½ Σ (√p − √q)², which lies in [0, 1]. Some authors double it."""
+    """H²(p, q) = 1 − Σ √(p·q) = ½ Σ (√p − √q)², which lies in [0, 1]. Some authors double it.
+
+    >>> squared_hellinger(Distribution([1, 0]), Distribution(["1/4", "3/4"]))
+    Fraction(1, 2)
+    """
     return 1 - sum((sqrt(a * b) for a, b in _masses(p, q)), ratio(0, 1))
 
 
@@ -100,9 +107,7 @@ def renyi(p: Distribution, q: Distribution, order: object) -> ExactReal:
     >>> renyi(Distribution(["1/2", "1/2"]), Distribution(["3/4", "1/4"]), 2)
     log(4/3)
     """
-    alpha = number(order, "the order")
-    if alpha < 0:
-        raise InputError(f"the order must not be negative, but is {brief(alpha)}")
+    alpha = check_non_negative(order, "the order")
     if alpha == 1:
         return kl(p, q)
     pairs = [(a, b) for a, b in _masses(p, q) if a > 0]
@@ -126,6 +131,7 @@ def f_divergence(
     >>> f_divergence(p, q, lambda t: abs(t - 1) / 2, slope_at_infinity="1/2")
     Fraction(1, 2)
     """
+    expect_function(f, "a convex function f")
     if (at_one := number(f(ratio(1, 1)), "f(1)")) != 0:
         raise InputError(
             f"an f-divergence needs f(1) = 0, but f(1) = {brief(at_one)}; "

@@ -6,7 +6,7 @@ ordinary `Distribution` describes a measure here too, and is non-atomic if it li
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -17,7 +17,7 @@ from constructions.exact.logic import for_all
 from constructions.exact.rationals import number
 from constructions.exact.strict import ratio
 from constructions.measures.distribution import Distribution
-from constructions.measures.space import Event, Point, Space, as_space, same_space
+from constructions.measures.space import Event, Point, Space, SpaceLike, as_space, same_space
 
 
 @dataclass(frozen=True, init=False)
@@ -34,9 +34,7 @@ class DivisibleSpace:
     space: Space
     cells: Event
 
-    def __init__(
-        self, points: Space | int | Iterable[Hashable], cells: Iterable[Point] | None = None
-    ) -> None:
+    def __init__(self, points: SpaceLike, cells: Iterable[Point] | None = None) -> None:
         space = as_space(points)
         object.__setattr__(self, "space", space)
         object.__setattr__(self, "cells", space.whole if cells is None else space.event(cells))

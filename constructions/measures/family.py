@@ -4,19 +4,28 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from itertools import compress, starmap
 from typing import Any
 
+from constructions.arguments import as_tuple, expect
 from constructions.display import html_table
 from constructions.errors import InputError
 from constructions.exact.logic import exists, maximum
+from constructions.exact.strict import ratio
 from constructions.measures.distribution import Distribution
-from constructions.measures.space import Point, Space, as_space, same_space
+from constructions.measures.space import Point, Space, SpaceLike, as_space, same_space
 
 
 class DistributionClass(ABC):
-    """A non-empty set U of distributions, listed or given by a constraint."""
+    """A non-empty set U of distributions, listed or given by a constraint.
+
+    >>> from constructions import SmoothFamily
+    >>> U = SmoothFamily(["1/4", "3/4"], "1/2")
+    >>> print(isinstance(U, DistributionClass), U.envelope([0]), U.maximizer([0]))
+    True 1/2 (1/2, 1/2)
+    """
 
     space: Space
 
@@ -31,6 +40,10 @@ class DistributionClass(ABC):
     @abstractmethod
     def __contains__(self, distribution: object) -> bool: ...
 
+    def point_envelopes(self) -> tuple[Fraction, ...]:
+        """μ_U({x}) for each point, in point order."""
+        return tuple(self.envelope([x]) for x in self.space)
+
 
 class Family(DistributionClass):
     """Finitely many distributions, in order. Each is a `Distribution`, or its masses.
@@ -43,18 +56,19 @@ class Family(DistributionClass):
     def __init__(
         self,
         members: Iterable[Distribution | Iterable[object] | Mapping[Any, object]],
-        space: Space | int | Iterable[Hashable] | None = None,
+        space: SpaceLike | None = None,
         names: Iterable[str] | None = None,
     ) -> None:
         given = None if space is None else as_space(space)
         if isinstance(members, Mapping):
             names = map(str, members.keys()) if names is None else names
             members = members.values()
-        self.members = tuple(_member(row, masses, given) for row, masses in enumerate(members, 1))
+        rows = enumerate(as_tuple(members, "members"), 1)
+        self.members = tuple(_member(row, masses, given) for row, masses in rows)
         if not self.members:
             raise InputError("a family needs at least one member")
         self.space = same_space(given or self.members[0], *self.members)
-        self.names = None if names is None else tuple(names)
+        self.names = None if names is None else as_tuple(names, "names")
         if self.names is not None and len(self.names) != len(self.members):
             raise InputError(f"there are {len(self.names)} names for {len(self.members)} members")
 
@@ -65,6 +79,16 @@ class Family(DistributionClass):
     def maximizer(self, event: Iterable[Point]) -> Distribution:
         points = self.space.event(event)
         return max(self.members, key=lambda member: member(points))
+
+    def point_envelopes(self) -> tuple[Fraction, ...]:
+        if not self.is_rational:
+            return super().point_envelopes()
+        peaks = [(0, 1)] * len(self.space)
+        for weights, total in map(Distribution.scaled, self.members):
+            for i in compress(range(len(peaks)), weights):
+                if weights[i] * peaks[i][1] > peaks[i][0] * total:
+                    peaks[i] = weights[i], total
+        return tuple(starmap(ratio, peaks))
 
     @property
     def is_rational(self) -> bool:
@@ -105,6 +129,12 @@ class Family(DistributionClass):
         names = self.names or [f"μ{i}" for i in range(1, len(self) + 1)]
         rows = ([name, *member] for name, member in zip(names, self.members, strict=True))
         return html_table(["", *self.space], rows)
+
+
+def as_family(family: DistributionClass) -> DistributionClass:
+    """`family` itself. Raises InputError if it is not one."""
+    expect(family, DistributionClass, "a family, such as Family([p])")
+    return family
 
 
 def _member(row: int, masses: Any, space: Space | None) -> Distribution:

@@ -41,7 +41,11 @@ def entropy(p: Distribution, *, base: RealLike | None = None) -> ExactReal:
 
 
 def binary_entropy(p: object, *, base: RealLike | None = None) -> ExactReal:
-    """h(p) = −p·log p − (1 − p)·log(1 − p). Raises InputError unless 0 ≤ p ≤ 1."""
+    """h(p) = −p·log p − (1 − p)·log(1 − p). Raises InputError unless 0 ≤ p ≤ 1.
+
+    >>> binary_entropy("1/2") == log(2)
+    True
+    """
     return entropy(bernoulli(p), base=base)
 
 
@@ -52,7 +56,12 @@ def conditional_entropy(
     *,
     base: RealLike | None = None,
 ) -> ExactReal:
-    """H(X | Y) = H(X, Y) − H(Y), for coordinates of a joint law or tuples of them."""
+    """H(X | Y) = H(X, Y) − H(Y), for coordinates of a joint law or tuples of them.
+
+    >>> copy = Distribution({(0, 0): "1/2", (1, 1): "1/2"})
+    >>> conditional_entropy(copy, of=0, given=1) == 0
+    True
+    """
     x, y = positions_of(joint, of), positions_of(joint, given)
     xy, ys = _marginal_weights(joint, x + y), _marginal_weights(joint, y)
     return _mean_log(joint, ((w, ys[key[len(x) :]], w) for key, w in xy.items()), base)
@@ -78,7 +87,12 @@ def mutual_information(
 def are_independent(
     joint: Distribution, first: Coordinates = 0, second: Coordinates = 1, *, given: Coordinates = ()
 ) -> bool:
-    """Whether two groups of coordinates are independent, conditionally on a third if given."""
+    """Whether two groups of coordinates are independent, conditionally on a third if given.
+
+    >>> xor = Distribution({(x, x ^ z, z): "1/4" for x in (0, 1) for z in (0, 1)})
+    >>> are_independent(xor, 0, 1), are_independent(xor, 0, 1, given=2)
+    (True, False)
+    """
     # Both sides have the same total, so equality on the points present covers the absent ones.
     return for_all(n == d for _, n, d in _dependence_terms(joint, first, second, given))
 

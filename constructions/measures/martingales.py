@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from constructions.arguments import expect, expect_function
 from constructions.display import html_table
 from constructions.errors import InputError
 from constructions.exact.logic import if_else, maximum
@@ -43,6 +44,8 @@ class Martingale:
     def __init__(
         self, process: AdaptiveProcess, difference: Callable[[History, Point], object]
     ) -> None:
+        expect(process, AdaptiveProcess, "an AdaptiveProcess")
+        expect_function(difference, "a function of (history, point)")
         differences = {}
         for history, _, law in process.rounds():
             row = {x: number(difference(history, x), "a difference") for x in law.support}

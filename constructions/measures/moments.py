@@ -8,8 +8,8 @@ from itertools import compress
 from constructions.exact.logic import if_else, truth
 from constructions.exact.rationals import NonRational, number, scale_to_integers
 from constructions.exact.strict import ratio
-from constructions.measures.distribution import Distribution
-from constructions.measures.operations import Function, as_distribution, values_on
+from constructions.measures.distribution import Distribution, as_distribution
+from constructions.measures.operations import Function, values_on
 from constructions.measures.space import Point
 
 
@@ -54,12 +54,20 @@ def probability(p: Distribution, condition: Callable[[Point], object]) -> Fracti
 
 
 def covariance(p: Distribution, f: Function, g: Function) -> Fraction:
-    """E[f(X)·g(X)] − E f(X)·E g(X)."""
+    """E[f(X)·g(X)] − E f(X)·E g(X).
+
+    >>> covariance(Distribution(["1/2", "1/2"]), [0, 1], [1, 0])
+    Fraction(-1, 4)
+    """
     return _covariance(p, _numbers_on(p, f), _numbers_on(p, g))
 
 
 def variance(p: Distribution, f: Function | None = None) -> Fraction:
-    """E f(X)² − (E f(X))², or the variance of X itself."""
+    """E f(X)² − (E f(X))², or the variance of X itself.
+
+    >>> variance(Distribution(["2/3", "1/3"]))
+    Fraction(2, 9)
+    """
     values = _numbers_on(p, f)
     return _covariance(p, values, values)
 

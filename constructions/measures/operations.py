@@ -1,4 +1,4 @@
-"""New distributions from old ones, and averages. All of it runs on the solver's symbols too."""
+"""New distributions from old ones. All of it runs on the solver's symbols too."""
 
 import itertools
 import math
@@ -9,9 +9,10 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from constructions.errors import InputError, TooLargeError
-from constructions.exact.rationals import NonRational, brief, number, rational
-from constructions.measures.distribution import Distribution
-from constructions.measures.space import Point, Space, as_space
+from constructions.exact.ranges import check_probability
+from constructions.exact.rationals import NonRational, brief, rational
+from constructions.measures.distribution import Distribution, as_distribution
+from constructions.measures.space import Point, Space, SpaceLike, as_space
 
 # A function on a space: a callable, a mapping from the points, or its values in point order.
 Function: TypeAlias = Callable[[Point], Any] | Mapping[Point, Any] | Sequence[Any]
@@ -44,7 +45,7 @@ def _check_product_size(sizes: Iterable[int]) -> None:
             )
 
 
-def product_space(*spaces: Space | int | Iterable[Hashable]) -> Space:
+def product_space(*spaces: SpaceLike) -> Space:
     """The space of tuples. Raises TooLargeError past 262,144 points.
 
     >>> list(product_space(2, "ab"))
@@ -58,13 +59,6 @@ def product_space(*spaces: Space | int | Iterable[Hashable]) -> Space:
 
 
 _shared_product_space = lru_cache(maxsize=256)(ProductSpace)
-
-
-def as_distribution(p: object) -> Distribution:
-    """`p` itself. Raises InputError if it is not a Distribution."""
-    if not isinstance(p, Distribution):
-        raise InputError(f"expected a Distribution, not {type(p).__name__}; write Distribution(…)")
-    return p
 
 
 def weights_of(*laws: Distribution) -> tuple[list[Sequence[Any]], Callable[..., Distribution]]:
@@ -102,7 +96,11 @@ def product(*laws: Distribution) -> Distribution:
 
 
 def iid(p: Distribution, n: int) -> Distribution:
-    """The joint law of n independent draws from p. Its points are n-tuples."""
+    """The joint law of n independent draws from p. Its points are n-tuples.
+
+    >>> iid(bernoulli("1/3"), 2)[1, 1]
+    Fraction(1, 9)
+    """
     n = _count(n)
     _check_product_size(len(as_distribution(p)) for _ in range(n))
     return product(*[p] * n)
@@ -115,9 +113,7 @@ def _count(n: object) -> int:
     return int(value)
 
 
-def push_forward(
-    p: Distribution, f: Function, space: Space | int | Iterable[Hashable] | None = None
-) -> Distribution:
+def push_forward(p: Distribution, f: Function, space: SpaceLike | None = None) -> Distribution:
     """The law of f(X), for X drawn from p.
 
     By default it lies on the values that f takes on all of p's space, in order of first
@@ -188,15 +184,12 @@ def conditional(p: Distribution, given: Iterable[Point] | Callable[[Point], bool
     )
 
 
-def _probability(p: object) -> Fraction:
-    value = number(p, "p")
-    if not 0 <= value <= 1:
-        raise InputError(f"p must lie in [0, 1], not {brief(value)}")
-    return value
-
-
 def bernoulli(p: object) -> Distribution:
-    """Mass p on the point 1, and 1 − p on the point 0."""
+    """Mass p on the point 1, and 1 − p on the point 0.
+
+    >>> print(bernoulli("1/3"))
+    (2/3, 1/3)
+    """
     return binomial(1, p)
 
 
@@ -206,7 +199,7 @@ def binomial(n: int, p: object) -> Distribution:
     >>> binomial(2, "2/3")[2]
     Fraction(4, 9)
     """
-    n, success = _count(n), _probability(p)
+    n, success = _count(n), check_probability(p, "p")
     is_rational = not isinstance(success, NonRational)
     if n * n * (success.denominator.bit_length() if is_rational else 64) > MAX_BINOMIAL_BITS:
         raise TooLargeError(

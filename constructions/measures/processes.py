@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import accumulate, product
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
+from constructions.arguments import expect
 from constructions.display import html_table
 from constructions.errors import InputError, TooLargeError
 from constructions.exact.logic import for_all, if_else
@@ -17,7 +18,7 @@ from constructions.exact.rationals import number, unit_scale
 from constructions.exact.strict import is_strict, ratio, strict
 from constructions.measures.distribution import Distribution
 from constructions.measures.family import DistributionClass
-from constructions.measures.space import Point, Space, as_space, same_space
+from constructions.measures.space import Point, Space, SpaceLike, as_space, same_space
 
 T = TypeVar("T")
 History: TypeAlias = tuple[Point, ...]
@@ -38,6 +39,7 @@ class Predictable(Generic[T]):
     """
 
     def __init__(self, values: Mapping[History, T]) -> None:
+        expect(values, Mapping, "a dict from histories to values")
         self._values = dict(values)
         for history in self._values:
             if not isinstance(history, tuple):
@@ -99,7 +101,7 @@ class AdaptiveProcess:
         self,
         rule: Callable[[History], Any] | Mapping[History, Any],
         horizon: int,
-        space: Space | int | Iterable[Hashable] | None = None,
+        space: SpaceLike | None = None,
     ) -> None:
         if not isinstance(horizon, int) or horizon < 1:
             raise InputError(f"the horizon must be a positive integer, not {horizon!r}")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Hashable, Iterable, Iterator, Set
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from typing import Any, Protocol, SupportsIndex, TypeAlias
 
 from constructions.errors import InputError, SpaceMismatchError, TooLargeError
@@ -12,6 +12,8 @@ Point: TypeAlias = Any
 
 MAX_POINTS = 10**7
 MAX_POINTS_FOR_ALL_EVENTS = 22
+# Each step on a mask copies it, so past this many bits a mask is read or written in one pass.
+SHORT_MASK = 64
 
 
 class Space:
@@ -84,6 +86,8 @@ class Space:
             same_space(self, points)
         if not isinstance(points, Iterable):
             raise InputError(f"{points!r} is not an event; write p[x] for a point's mass")
+        if len(self.points) > SHORT_MASK:
+            return mask_of(map(self.index, points))
         bits = 0
         for point in points:
             bits |= 1 << self.index(point)
@@ -103,6 +107,9 @@ class Space:
         return self.whole.subsets()
 
 
+SpaceLike: TypeAlias = Space | int | Iterable[Hashable]
+
+
 def _numbered(count: SupportsIndex) -> range:
     try:
         size = operator.index(count)
@@ -115,28 +122,67 @@ def _numbered(count: SupportsIndex) -> range:
     return range(size)
 
 
+# The search lists the points of small events millions of times, so those lists are kept.
+_SMALL_SET_BITS: list[tuple[int, ...]] = [()]
+for _position in range(12):
+    _SMALL_SET_BITS += [(*lower, _position) for lower in _SMALL_SET_BITS]
+
+
+def set_bits(mask: int) -> Sequence[int]:
+    """The positions of the bits that are 1, in increasing order."""
+    if mask < len(_SMALL_SET_BITS):
+        return _SMALL_SET_BITS[mask]
+    if mask.bit_count() > SHORT_MASK:
+        return [i for i, digit in enumerate(reversed(f"{mask:b}")) if digit == "1"]
+    positions = []
+    while mask:
+        positions.append(mask.bit_length() - 1)
+        mask ^= 1 << positions[-1]
+    return positions[::-1]
+
+
+def mask_of(positions: Iterable[int]) -> int:
+    """The mask whose bits at these positions are 1."""
+    distinct = set(positions)
+    if len(distinct) <= SHORT_MASK:
+        return sum(1 << position for position in distinct)
+    digits = ("01"[position in distinct] for position in range(max(distinct), -1, -1))
+    return int("".join(digits), 2)
+
+
 class OnSpace(Protocol):
     @property
     def space(self) -> Space: ...
 
 
-def as_space(points: Space | int | Iterable[Hashable]) -> Space:
+def as_space(points: SpaceLike) -> Space:
     """A space, from a space, a number of points, or the points themselves."""
     return points if isinstance(points, Space) else Space(points)
 
 
 def same_space(first: Space | OnSpace, *others: Space | OnSpace) -> Space:
     """The one space that all the arguments lie on. Raises SpaceMismatchError if there are two."""
-    space = first if isinstance(first, Space) else first.space
-    for other in others:
-        other_space = other if isinstance(other, Space) else other.space
-        if other_space != space:
-            raise SpaceMismatchError(f"two different spaces were mixed: {space} and {other_space}")
+    try:
+        space = first if isinstance(first, Space) else first.space
+        for other in others:
+            theirs = other if isinstance(other, Space) else other.space
+            if theirs != space:
+                raise SpaceMismatchError(f"two different spaces were mixed: {space} and {theirs}")
+    except AttributeError as error:
+        raise InputError(
+            f"a {type(error.obj).__name__} lies on no space; "
+            "make it a Distribution, a Family or an event such as X.event([0])"
+        ) from None
     return space
 
 
 class Event(Set[Point]):
-    """A set of points of one space. It iterates in point order; ``~A`` is its complement."""
+    """A set of points of one space. It iterates in point order; ``~A`` is its complement.
+
+    >>> A = Space(4).event([0, 2])
+    >>> ~A, A | [1], A - [0]
+    ({1, 3}, {0, 1, 2}, {2})
+    """
 
     __slots__ = ("mask", "space")
 
@@ -146,11 +192,7 @@ class Event(Set[Point]):
 
     def positions(self) -> Iterator[int]:
         """The positions of its points in the space, in increasing order."""
-        rest = self.mask
-        while rest:
-            lowest = rest & -rest
-            yield lowest.bit_length() - 1
-            rest ^= lowest
+        return iter(set_bits(self.mask))
 
     def subsets(self) -> Iterator[Event]:
         """Every event inside this one. Raises TooLargeError past 22 points."""
@@ -170,7 +212,7 @@ class Event(Set[Point]):
             subset = (subset - self.mask) & self.mask
 
     def __iter__(self) -> Iterator[Point]:
-        return map(self.space.points.__getitem__, self.positions())
+        return map(self.space.points.__getitem__, set_bits(self.mask))
 
     def __len__(self) -> int:
         return self.mask.bit_count()

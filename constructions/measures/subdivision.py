@@ -7,14 +7,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cmp_to_key
 
-from constructions.errors import InputError, TooLargeError
+from constructions.arguments import expect
+from constructions.errors import TooLargeError
 from constructions.exact.logic import for_all, minimum
+from constructions.exact.ranges import check_non_negative, check_positive
 from constructions.exact.rationals import number
 from constructions.exact.strict import ratio
-from constructions.measures.distribution import Distribution
+from constructions.measures.distribution import Distribution, as_distributions
 from constructions.measures.divisible import Portion
-from constructions.measures.space import Event, Point, same_space
-from constructions.picks import Pick, first_admissible
+from constructions.measures.space import Event, Point, Space, same_space
+from constructions.picks import Pick, first_admissible, pick_one
 
 MAX_KNAPSACK_ATOMS = 12
 
@@ -67,7 +69,7 @@ def cut_from_cells(
     measure: Distribution, event: Portion, mass: object, atoms: Iterable[Point] = ()
 ) -> Piece:
     """These `atoms`, plus a non-atomic piece of the event of the given mass, or all there is."""
-    wanted = _non_negative(mass, "the mass to cut")
+    wanted = check_non_negative(mass, "the mass to cut")
     cuts = []
     for held in _cell_masses(measure, event):
         cuts.append(minimum((held, wanted)))
@@ -82,7 +84,7 @@ def gather_atoms(
     limit = number(threshold, "the threshold")
     offered, gathered = measure.space.event(atoms), measure.space.event()
     while gathered != offered and measure(gathered) <= limit:
-        gathered |= [pick("next atom", list(offered - gathered))]
+        gathered |= [pick_one(pick, "next atom", list(offered - gathered))]
     return gathered
 
 
@@ -100,10 +102,8 @@ def medium_subset(
     >>> print(B, B.mass)
     {atom 0, 1/3 of cell 1} 1/2
     """
-    same_space(measure, event)
-    scale = number(epsilon, "ε")
-    if not scale > 0:
-        raise InputError(f"ε must be positive, not {scale}")
+    _check_portion(event, measure)
+    scale = check_positive(epsilon, "ε")
     light = event.space.event(x for x in event.atoms if measure[x] <= scale)
     medium = event.space.event()
     if (atom := pick("medium atom", list(light), lambda x: 2 * measure[x] > scale)) is not None:
@@ -126,8 +126,8 @@ def heaviest_subset(
     >>> print(heaviest_subset(mu, base, DivisibleSpace(2).whole, "3/4"))
     {1/2 of cell 0, 1 of cell 1}
     """
-    space = same_space(measure, base, event)
-    allowed = _non_negative(budget, "the budget")
+    space = _check_portion(event, measure, base)
+    allowed = check_non_negative(budget, "the budget")
     atoms = event.atoms & measure.support
     if len(atoms) > MAX_KNAPSACK_ATOMS:
         raise TooLargeError(
@@ -152,8 +152,6 @@ def heaviest_subset(
     return max(subsets, key=lambda subset: subset.mass(measure))
 
 
-def _non_negative(value: object, name: str) -> Fraction:
-    amount = number(value, name)
-    if amount < 0:
-        raise InputError(f"{name} must not be negative, but is {amount}")
-    return amount
+def _check_portion(event: Portion, *laws: Distribution) -> Space:
+    expect(event, Portion, "an event of a DivisibleSpace, such as X.whole")
+    return same_space(event, *as_distributions(laws))

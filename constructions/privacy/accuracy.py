@@ -7,13 +7,15 @@ given as the event on which it equals 1.
 from collections.abc import Callable, Iterable, Set
 from fractions import Fraction
 
-from constructions.errors import InputError, SpaceMismatchError
+from constructions.errors import InputError, SpaceMismatchError, TooLargeError
 from constructions.exact.logic import minimum
-from constructions.exact.rationals import number
-from constructions.learning.classes import HypothesisClass, SpaceLike
-from constructions.measures.distribution import Distribution
-from constructions.measures.space import Event, Point, Space, as_space
-from constructions.privacy.mechanisms import Mechanism
+from constructions.exact.ranges import check_non_negative, check_probability
+from constructions.learning.classes import HypothesisClass, as_class
+from constructions.measures.distribution import Distribution, as_distribution
+from constructions.measures.space import Event, Point, Space, SpaceLike, as_space
+from constructions.privacy.mechanisms import Mechanism, as_mechanism
+
+MAX_POINTS_FOR_EXAMPLES = 10**6
 
 
 def example_space(space: SpaceLike) -> Space:
@@ -23,6 +25,11 @@ def example_space(space: SpaceLike) -> Space:
     [('a', 0), ('a', 1), ('b', 0), ('b', 1)]
     """
     points = as_space(space)
+    if len(points) > MAX_POINTS_FOR_EXAMPLES:
+        raise TooLargeError(
+            f"examples are listed on up to {MAX_POINTS_FOR_EXAMPLES:,} points, not "
+            f"{len(points):,}; merge the points that the class does not tell apart"
+        )
     return Space(((x, y) for x in points for y in (0, 1)), points.name)
 
 
@@ -38,17 +45,16 @@ def labelled(
     >>> print(labelled(Distribution(["1/3", "2/3"]), lambda x: "1/4"))
     (1/4, 1/12, 1/2, 1/6)
     """
+    as_distribution(marginal)
     if isinstance(labels, Set):
         ones = marginal.space.event(labels)
         chances = [Fraction(x in ones) for x in marginal.space]
     elif callable(labels):
-        chances = [number(labels(x), f"P(y = 1 | {x!r})") for x in marginal.space]
+        chances = [check_probability(labels(x), f"P(y = 1 | {x!r})") for x in marginal.space]
     else:
         raise InputError("labels must be a set of points, or a function x ↦ P(y = 1 | x)")
     masses = []
-    for (x, mass), chance in zip(marginal.items(), chances, strict=True):
-        if not 0 <= chance <= 1:
-            raise InputError(f"P(y = 1 | {x!r}) must lie in [0, 1], not {chance}")
+    for mass, chance in zip(marginal, chances, strict=True):
         masses += [mass * (1 - chance), mass * chance]
     return Distribution.unchecked(masses, example_space(marginal.space))
 
@@ -62,7 +68,7 @@ def risk(function: Event, data: Distribution) -> Fraction:
     """
     if not isinstance(function, Event):
         raise InputError(f"a function must be an event such as X.event([0]), not {function!r}")
-    if data.space != example_space(function.space):
+    if as_distribution(data).space != example_space(function.space):
         raise SpaceMismatchError(
             f"the data must be a law of examples (x, y) with x in {function.space}; "
             "labelled(marginal, labels) builds one"
@@ -74,10 +80,8 @@ def accurate_functions(
     candidates: Iterable[Event], functions: HypothesisClass, data: Distribution, epsilon: object
 ) -> list[Event]:
     """The candidates h with L_D(h) ≤ min_f L_D(f) + ε, the minimum being over `functions`."""
-    excess = number(epsilon, "epsilon")
-    if excess < 0:
-        raise InputError(f"epsilon must not be negative, but it is {excess}")
-    allowed = minimum(risk(f, data) for f in functions) + excess
+    excess = check_non_negative(epsilon, "ε")
+    allowed = minimum(risk(f, data) for f in as_class(functions)) + excess
     return [h for h in candidates if risk(h, data) <= allowed]
 
 
@@ -94,5 +98,5 @@ def failure_probability(
     >>> failure_probability(copy, F, labelled(Distribution([1]), lambda x: "4/5"), "1/2")
     Fraction(1, 5)
     """
-    accurate = accurate_functions(learner.outputs, functions, data, epsilon)
+    accurate = accurate_functions(as_mechanism(learner).outputs, functions, data, epsilon)
     return learner.on_sample(data)(~learner.outputs.event(accurate))

@@ -14,7 +14,13 @@ from constructions.exact.rationals import number
 from constructions.exact.reals import INFINITY, is_infinite
 from constructions.measures.distribution import Distribution
 from constructions.measures.space import Event
-from constructions.privacy.mechanisms import DataSet, Mechanism, Neighbours, describe_dataset
+from constructions.privacy.mechanisms import (
+    DataSet,
+    Mechanism,
+    Neighbours,
+    as_mechanism,
+    describe_dataset,
+)
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,7 @@ def audit_privacy(mechanism: Mechanism, ratio: object) -> PrivacyAudit:
     factor = number(ratio, "the ratio e^α")
     if is_infinite(factor) or not factor >= 1:
         raise InputError(f"the ratio is e^α, so it must be finite and at least 1, not {factor}")
-    worst, worst_event = None, mechanism.outputs.event()
+    worst, worst_event = None, as_mechanism(mechanism).outputs.event()
     masses = (Fraction(0), Fraction(0))
     for pair in _distinct_neighbours(mechanism):
         event = _likelier_outputs(pair.first_law, pair.second_law, factor)
@@ -81,7 +87,7 @@ def audit_pure_privacy(mechanism: Mechanism) -> PrivacyAudit:
     >>> audit_pure_privacy(biased).ratio
     Fraction(3, 1)
     """
-    worst, worst_event = None, mechanism.outputs.event()
+    worst, worst_event = None, as_mechanism(mechanism).outputs.event()
     top, bottom = 0, 1
     for pair in _distinct_neighbours(mechanism):
         for position, (p, q) in enumerate(_over_one_denominator(pair.first_law, pair.second_law)):

@@ -7,9 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
-from constructions.learning.classes import SpaceLike
 from constructions.measures.distribution import Distribution
-from constructions.measures.space import Point, Space
+from constructions.measures.space import Point, Space, SpaceLike
 from constructions.privacy.mechanisms import DataSet, Mechanism, View
 
 

@@ -12,15 +12,13 @@ from fractions import Fraction
 
 from constructions.display import html_table
 from constructions.errors import InputError, TooLargeError
+from constructions.exact.ranges import check_count, check_positive
 from constructions.exact.rationals import number, unit_scale
 from constructions.exact.reals import exp, log
-from constructions.learning.classes import HypothesisClass
+from constructions.learning.classes import HypothesisClass, as_class
 from constructions.measures.distribution import Distribution
 from constructions.measures.divergences import total_variation
-from constructions.measures.space import same_space
-from constructions.privacy.accuracy import accurate_functions
-from constructions.privacy.mechanisms import sample_size
-from constructions.privacy.weights import positive
+from constructions.privacy.accuracy import accurate_functions, risk
 
 MAX_POINTS = 12
 
@@ -38,7 +36,9 @@ def group_privacy_ratio(
     factor = number(ratio, "the ratio e^α")
     if not factor >= 1:
         raise InputError(f"the ratio is e^α, so it must be at least 1, not {factor}")
-    return (1 + total_variation(first, second) * (factor - 1)) ** sample_size(size)
+    return (1 + total_variation(first, second) * (factor - 1)) ** check_count(
+        size, "the number of entries"
+    )
 
 
 def are_conflicting(
@@ -48,7 +48,8 @@ def are_conflicting(
 
     Raises TooLargeError if the two laws have mass on more than 12 points.
     """
-    same_space(first, second)
+    for data in (first, second):
+        risk(as_class(functions)[0], data)  # It refuses a law that is not one of examples.
     charged = functions.space.event(x for x, _ in first.support | second.support)
     if len(charged) > MAX_POINTS:
         raise TooLargeError(
@@ -97,7 +98,7 @@ def private_sample_lower_bound(
     >>> 34 < private_sample_lower_bound(F, zeros, ones, "1/4", "1/10", "1/32").samples < 35
     True
     """
-    a, d = positive(alpha, "alpha"), unit_scale(delta, "delta")
+    a, d = check_positive(alpha, "α"), unit_scale(delta, "δ")
     if not are_conflicting(functions, first, second, epsilon):
         raise InputError(
             f"one function has excess risk at most {epsilon} under both laws, so they bound "

@@ -9,9 +9,8 @@ from collections import Counter
 from fractions import Fraction
 
 from constructions.exact.rationals import rational, unit_scale
-from constructions.learning.classes import SpaceLike
 from constructions.measures.distribution import Distribution
-from constructions.measures.space import Space, as_space
+from constructions.measures.space import Space, SpaceLike, as_space
 from constructions.privacy.accuracy import example_space
 from constructions.privacy.counting import CountingMechanism
 from constructions.privacy.weights import odds_base, power_law
@@ -56,7 +55,7 @@ def majority_worst_failure(
     >>> majority_worst_failure(500, "1/4") < Fraction(1, 32)
     True
     """
-    margin = unit_scale(rational(epsilon, "epsilon"), "epsilon")
+    margin = unit_scale(rational(epsilon, "ε"), "ε")
     learner = majority_learner(1, size, base)
     if margin == 1:
         return Fraction(0)
@@ -73,6 +72,6 @@ def majority_failure_rate(epsilon: object, base: object = TENTH_PRIVATE_BASE) ->
     >>> majority_failure_rate("1/4")
     Fraction(3323, 3360)
     """
-    margin = unit_scale(rational(epsilon, "epsilon"), "epsilon")
+    margin = unit_scale(rational(epsilon, "ε"), "ε")
     t, p = min(odds_base(base), 1 + margin), (1 + margin) / 2
     return p / t + (1 - p) * t

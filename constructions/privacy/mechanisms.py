@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import itertools
 import math
-import numbers
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
+from constructions.arguments import expect, expect_function
 from constructions.display import html_table
 from constructions.errors import InputError, TooLargeError
-from constructions.learning.classes import SpaceLike
+from constructions.exact.ranges import check_count
 from constructions.measures.distribution import Distribution, mixture
-from constructions.measures.space import Point, Space, as_space, same_space
+from constructions.measures.space import Point, Space, SpaceLike, as_space, same_space
 from constructions.privacy.weights import weighted_average
 
 DataSet: TypeAlias = tuple[Point, ...]
@@ -48,8 +48,9 @@ class Mechanism:
     def __init__(
         self, law: Callable[[Any], Any], records: SpaceLike, size: int, outputs: SpaceLike
     ) -> None:
+        expect_function(law, "a function from a data set to the law of the output")
         self.records, self.outputs = as_space(records), as_space(outputs)
-        self.size = sample_size(size)
+        self.size = check_count(size, "the number of entries")
         self._law = law
         self._known_laws: dict[View, Distribution] = {}
         self._steps_per_law = len(self.outputs) + self.size
@@ -199,13 +200,6 @@ class Mechanism:
         )
 
 
-def sample_size(size: object) -> int:
-    """`size` as a plain int. Raises InputError unless it is a whole number of entries."""
-    if not isinstance(size, numbers.Integral) or int(size) < 0:
-        raise InputError(f"the number of entries must be a non-negative integer, not {size!r}")
-    return int(size)
-
-
 def describe_dataset(dataset: DataSet) -> str:
     """A data set in a line, with repeated entries counted.
 
@@ -219,3 +213,9 @@ def describe_dataset(dataset: DataSet) -> str:
 def _capped_power(base: int, exponent: int) -> int:
     """base^exponent, or some number past MAX_STEPS if it is past that."""
     return int(base ** min(exponent, MAX_STEPS.bit_length()))
+
+
+def as_mechanism(mechanism: Mechanism) -> Mechanism:
+    """`mechanism` itself. Raises InputError if it is not a Mechanism."""
+    expect(mechanism, Mechanism, "a Mechanism, such as Mechanism(law, records, size, outputs)")
+    return mechanism

@@ -4,13 +4,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
+from constructions.arguments import as_tuple
 from constructions.display import html_table
 from constructions.errors import InputError, SpaceMismatchError
+from constructions.exact.ranges import check_count
 from constructions.learning.classes import HypothesisClass, suffix_unions
-from constructions.measures.distribution import Distribution, mixture
+from constructions.learning.protocol import check_label
+from constructions.measures.distribution import Distribution, as_distributions, mixture
 from constructions.measures.space import Event, Point, Space, are_disjoint, same_space
 from constructions.privacy.accuracy import example_space, labelled
-from constructions.privacy.mechanisms import Mechanism, sample_size
+from constructions.privacy.mechanisms import Mechanism, as_mechanism
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ class ThresholdReduction:
         once = sum(
             (index_law[a] * self.members[a](self.collisions(a)) for a in self.indices), Fraction(0)
         )
-        return 1 - (1 - once) ** sample_size(size)
+        return 1 - (1 - once) ** check_count(size, "the number of entries")
 
     def rounded(self, function: Event) -> Event:
         """h′(a) = 1[E_{μ_a}(h | A_a) ≥ 1/2], the function on indices that stands for h."""
@@ -72,7 +75,7 @@ class ThresholdReduction:
 
     def learner(self, inner: Mechanism) -> Mechanism:
         """The outer learner: replace each example, run `inner`, and round its output."""
-        if inner.records != example_space(self.always_one.space):
+        if as_mechanism(inner).records != example_space(self.always_one.space):
             raise SpaceMismatchError(
                 f"the inner learner must take examples (x, y) with x in {self.always_one.space}"
             )
@@ -81,9 +84,7 @@ class ThresholdReduction:
 
     def _ones(self, index: int, label: int) -> Event:
         own = self.sets[self.indices.index(index)]
-        if label not in (0, 1):
-            raise InputError(f"a label must be 0 or 1, not {label!r}")
-        return self.always_one | own if label else self.always_one
+        return self.always_one | own if check_label(label) else self.always_one
 
     def _repr_html_(self) -> str:
         rows = (
@@ -111,11 +112,11 @@ def threshold_reduction(
     >>> list(outer.outputs), str(outer([(0, 0), (1, 1)]))
     ([{0, 1}, {1}, ∅], '(1/4, 1/2, 1/4)')
     """
-    laws = tuple(members)
+    laws = as_distributions(members)
     if not laws:
         raise InputError("the reduction needs at least one set and its distribution")
     space = same_space(*laws)
-    events, ones = tuple(map(space.event, sets)), space.event(always_one)
+    events, ones = tuple(map(space.event, as_tuple(sets, "sets"))), space.event(always_one)
     if len(events) != len(laws):
         raise InputError(f"there are {len(events)} sets for {len(laws)} distributions")
     if not are_disjoint([*events, ones]):

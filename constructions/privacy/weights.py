@@ -5,19 +5,11 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from constructions.errors import InputError, TooLargeError
-from constructions.exact.rationals import number, rational
+from constructions.exact.rationals import rational
 from constructions.measures.distribution import Distribution
 from constructions.measures.space import Space
 
 MAX_BITS = 600_000
-
-
-def positive(value: object, name: str) -> Fraction:
-    """`number(value)`. Raises InputError unless it is above 0."""
-    result = number(value, name)
-    if not result > 0:
-        raise InputError(f"{name} must be positive, not {result}")
-    return result
 
 
 def odds_base(value: object, name: str = "the base") -> Fraction:

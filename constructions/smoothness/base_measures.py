@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate, pairwise
 
+from constructions.arguments import expect
 from constructions.display import html_table
 from constructions.errors import InputError
 from constructions.exact.logic import for_all
+from constructions.exact.ranges import check_count
 from constructions.exact.rationals import RationalLike, number, unit_scale
 from constructions.measures.distribution import Distribution, mixture
-from constructions.measures.family import DistributionClass
+from constructions.measures.family import DistributionClass, as_family
 from constructions.picks import Pick
 from constructions.smoothness.affordable_events import heaviest_affordable
 from constructions.smoothness.fragmentation import fragmentation
@@ -103,7 +105,8 @@ def mixture_base_measure(
     >>> print(base.measure, base.levels[0].delta, base.tolerance("1/96"))
     (2/3, 1/3) 1/96 1
     """
-    lightest = min(peak for x in family.space if (peak := family.envelope([x])) > 0)
+    lightest = min(peak for peak in as_family(family).point_envelopes() if peak > 0)
+    expect(scales, Iterable | None, "a list of scales")
     used: list[Fraction] = []
     for scale in _default_scales() if scales is None else scales:
         used.append(unit_scale(scale, "ε"))
@@ -159,10 +162,10 @@ def scale_base_measure(
     >>> print(base.measure, base.threshold)
     (1/2, 1/4, 1/4) 1/18
     """
+    as_family(family)
     scale = unit_scale(epsilon, "ε")
     count = fragmentation(family, scale).upper if fragments is None else fragments
-    if count < 1:
-        raise InputError(f"N(ε) is at least 1, not {count}")
+    check_count(count, "N(ε)", least=1)
     costs = [Fraction(0)] * len(family.space)
     run: list[Choice] = []
     # Each step raises the cost of its own event by 2ε, so no event is picked twice.

@@ -16,7 +16,7 @@ _WORK_PAST_EXACT = 10_000_000
 
 
 def fragmentation_breakpoints(
-    family: DistributionClass, progress: Callable[[Fragmentation], object] | None = None
+    family: DistributionClass, *, progress: Callable[[Fragmentation], object] | None = None
 ) -> tuple[Fragmentation, ...]:
     """N at the largest ε of each of its values, from ε = 1 downwards.
 
@@ -53,7 +53,7 @@ def _capped(family: ConstrainedFamily, base_masses: Iterator[Fraction]) -> Itera
 
 
 def _scales(family: Family, budget: Budget) -> Iterator[Fraction]:
-    peaks = sorted((family.envelope([point]) for point in family.space), reverse=True)
+    peaks = sorted(family.point_envelopes(), reverse=True)
     denominators = {member.scaled()[1] for member in family}
     scale = Fraction(1)
     while True:

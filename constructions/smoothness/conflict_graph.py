@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from constructions.arguments import as_tuple
 from constructions.display import html_table
 from constructions.errors import InputError
 from constructions.exact.rationals import RationalLike, unit_scale
-from constructions.measures.distribution import Distribution
-from constructions.measures.family import DistributionClass
+from constructions.measures.distribution import Distribution, as_distributions
+from constructions.measures.family import DistributionClass, as_family
 from constructions.measures.space import Event, Point, are_disjoint, same_space
 from constructions.picks import Pick, first_admissible
 from constructions.smoothness.fragmentation import fragmentation
@@ -48,7 +49,7 @@ def conflict_graph(
     import networkx as nx
 
     level = unit_scale(delta, "δ")
-    laws, listed = tuple(members), tuple(sets)
+    laws, listed = as_distributions(members), as_tuple(sets, "sets")
     if not laws or len(laws) != len(listed):
         raise InputError(f"each set needs one member: got {len(listed)} and {len(laws)}")
     events = _disjoint_events(listed, laws[0])
@@ -125,6 +126,7 @@ def separated_sets(
     >>> separated_sets(U, "1/4", "3/4", [[0], [1], [2]]).sets
     ({0}, {1}, {2})
     """
+    as_family(family)
     scale, level = unit_scale(epsilon, "ε"), unit_scale(delta, "δ")
     events = _disjoint_events(fragmentation(family, scale).sets if sets is None else sets, family)
     members = [family.maximizer(event) for event in events]
@@ -146,7 +148,7 @@ def separated_sets(
 def _disjoint_events(
     sets: Iterable[Iterable[Point]], owner: Distribution | DistributionClass
 ) -> tuple[Event, ...]:
-    events = tuple(map(owner.space.event, sets))
+    events = tuple(map(owner.space.event, as_tuple(sets, "sets")))
     if not are_disjoint(events):
         raise InputError(f"the sets must be disjoint, and {list(events)} are not")
     return events

@@ -11,12 +11,14 @@ from functools import cached_property, lru_cache
 from itertools import compress
 from typing import NamedTuple
 
+from constructions.arguments import expect
 from constructions.display import html_table
 from constructions.errors import InputError
 from constructions.exact.logic import for_all, if_else
+from constructions.exact.ranges import check_non_negative
 from constructions.exact.rationals import number, unit_scale
 from constructions.exact.strict import ratio
-from constructions.measures.distribution import Distribution
+from constructions.measures.distribution import Distribution, as_distribution
 from constructions.measures.processes import AdaptiveProcess, History, describe_history
 from constructions.measures.space import Event, Point, Space, same_space
 
@@ -136,10 +138,8 @@ def truncate(
     >>> step.removed, str(step.truncated_law)
     ({0}, '(0, 1/4, 3/4)')
     """
-    space = same_space(law, base)
-    cap = number(max_density, "the largest density")
-    if cap < 0:
-        raise InputError(f"the largest density must not be negative, but is {cap}")
+    space = same_space(as_distribution(law), as_distribution(base))
+    cap = check_non_negative(max_density, "the largest density")
     light = number(1 if keep_heavier_than is None else keep_heavier_than, "the largest mass")
     if law.is_rational and base.is_rational and type(cap) is type(light) is Fraction:
         return _truncate_integers(law, base, cap.numerator, cap.denominator, light, cells)
@@ -174,6 +174,10 @@ def density_truncation(
 
     If the law is (base, ρ)-generalized smooth with ρ well-behaved, x̃ is ε/(2ρ(ε))-smooth and is
     the dummy with probability at most ρ(ε). That premise is not checked.
+
+    >>> law, base = Distribution(["1/4", "3/4"]), Distribution(["1/16", "15/16"])
+    >>> print(density_truncation(law, base, "1/4", "1/2").truncated_law)
+    (0, 3/4, 1/4)
     """
     return truncate(law, base, number(rho_epsilon, "ρ(ε)") / unit_scale(epsilon, "ε"))
 
@@ -189,8 +193,12 @@ def light_point_truncation(
 
     x̃ is ε/4-smooth. If base(A) ≤ ε implies law(A) ≤ η, it is the dummy with probability at most
     η. That premise is not checked.
+
+    >>> law, base = Distribution(["1/4", "3/4"]), Distribution(["1/16", "15/16"])
+    >>> print(light_point_truncation(law, base, "1/4", "1/4"))
+    {0} becomes x_∅
     """
-    rational_laws = law.is_rational and base.is_rational
+    rational_laws = as_distribution(law).is_rational and as_distribution(base).is_rational
     if rational_laws and type(epsilon) is Fraction and type(eta) is Fraction:
         # The same rule without arithmetic on Fractions, which would take most of the time.
         (a, b), (c, d) = eta.as_integer_ratio(), epsilon.as_integer_ratio()
@@ -293,18 +301,29 @@ class Coupling:
 def density_coupling(
     process: AdaptiveProcess, base: Distribution, epsilon: object, rho_epsilon: object
 ) -> Coupling:
-    """Apply `density_truncation` in every round."""
+    """Apply `density_truncation` in every round.
+
+    >>> x = AdaptiveProcess.independent([Distribution(["1/4", "3/4"])] * 2)
+    >>> density_coupling(x, Distribution(["1/16", "15/16"]), "1/4", "1/2").expected_dummies()
+    Fraction(1, 2)
+    """
     return _checked(process, lambda law: density_truncation(law, base, epsilon, rho_epsilon))
 
 
 def light_point_coupling(
     process: AdaptiveProcess, base: Distribution, epsilon: object, eta: object
 ) -> Coupling:
-    """Apply `light_point_truncation` in every round."""
+    """Apply `light_point_truncation` in every round.
+
+    >>> x = AdaptiveProcess.independent([Distribution(["1/4", "3/4"])] * 2)
+    >>> print(light_point_coupling(x, Distribution(["1/16", "15/16"]), "1/4", "1/4").dummy_count())
+    (9/16, 3/8, 1/16)
+    """
     return _checked(process, lambda law: light_point_truncation(law, base, epsilon, eta))
 
 
 def _checked(process: AdaptiveProcess, rule: Callable[[Distribution], Truncation]) -> Coupling:
+    expect(process, AdaptiveProcess, "an AdaptiveProcess")
     coupling = Coupling(process, rule)
     coupling.step_after()  # A bad parameter raises here, and not at the first use.
     return coupling

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
+from constructions.arguments import as_tuple
 from constructions.display import html_table
 from constructions.errors import InputError
 from constructions.exact.logic import for_all
 from constructions.exact.rationals import RationalLike, unit_scale
 from constructions.measures.distribution import Distribution
-from constructions.measures.family import DistributionClass, Family
+from constructions.measures.family import DistributionClass, Family, as_family
 from constructions.measures.space import Event, Point
-from constructions.picks import Pick, first_admissible
+from constructions.picks import Pick, first_admissible, pick_one
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def disjoint_sets(
     ({0}, {1, 2})
     """
     scale = unit_scale(epsilon, "ε")
-    nested = [family.space.event(points) for points in chain]
+    nested = list(map(as_family(family).space.event, as_tuple(chain, "sets")))
     if not nested or nested[-1]:
         nested.append(family.space.event())
     _check_chain(family, nested, scale)
@@ -80,15 +81,10 @@ def _next_cut(
     family: DistributionClass, nested: list[Event], cuts: list[int], scale: Fraction, pick: Pick
 ) -> tuple[Distribution, int]:
     step, current = len(cuts), nested[cuts[-1] - 1]
-    member = pick(
-        f"μ_{step}", candidate_members(family, current), lambda mu: mu(current) > 3 * scale / 2
-    )
-    if member is not None:
-        later = range(cuts[-1] + 1, len(nested) + 1)
-        cut = pick(f"j_{step + 1}", later, lambda j: member(current - nested[j - 1]) >= scale)
-        if cut is not None:
-            return member, cut
-    raise InputError(f"the pick chose nothing in step {step}, where an option is admissible")
+    options, later = candidate_members(family, current), range(cuts[-1] + 1, len(nested) + 1)
+    member = pick_one(pick, f"μ_{step}", options, lambda mu: mu(current) > 3 * scale / 2)
+    cut = pick_one(pick, f"j_{step + 1}", later, lambda j: member(current - nested[j - 1]) >= scale)
+    return member, cut
 
 
 def _check_chain(family: DistributionClass, nested: list[Event], scale: Fraction) -> None:

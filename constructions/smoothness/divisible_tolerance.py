@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from constructions.arguments import expect
 from constructions.display import html_table
-from constructions.measures.distribution import Distribution
+from constructions.measures.distribution import Distribution, as_distribution
 from constructions.measures.divisible import DivisibleSpace, Portion
 from constructions.measures.family import Family
 from constructions.measures.space import same_space
@@ -32,7 +33,9 @@ class DivisibleTolerance:
     ambient: DivisibleSpace
 
     def __post_init__(self) -> None:
-        same_space(self.family, self.base, self.ambient)
+        expect(self.family, Family, "a listed family, such as Family([p, q])")
+        expect(self.ambient, DivisibleSpace, "a DivisibleSpace")
+        same_space(self.family, as_distribution(self.base), self.ambient)
 
     def attained_by(self, z: object) -> tuple[Distribution, Portion]:
         """A member and an event that attain the supremum."""

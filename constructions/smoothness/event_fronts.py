@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from constructions.errors import InputError, TooLargeError
+from constructions.errors import TooLargeError
 from constructions.exact.strict import ratio
 from constructions.measures.constrained import ConstrainedFamily
-from constructions.measures.distribution import Distribution
-from constructions.measures.family import DistributionClass, Family
+from constructions.measures.distribution import Distribution, as_distribution
+from constructions.measures.family import DistributionClass, Family, as_family
 from constructions.measures.space import Event, Space, same_space
 from constructions.smoothness.pareto import Front, exact_front, thinned_front
 
@@ -40,11 +40,7 @@ def _step(cost: int, value: int, of_cost: int, of_value: int) -> Step:
 
 def checked_space(family: DistributionClass, base: Distribution) -> Space:
     """The space of both. Raises InputError unless they are a family and a distribution on it."""
-    if not isinstance(family, DistributionClass):
-        raise InputError(f"expected a family, not {type(family).__name__}; wrap it in Family")
-    if not isinstance(base, Distribution):
-        raise InputError(f"the base measure must be a Distribution, not {type(base).__name__}")
-    return same_space(family, base)
+    return same_space(as_family(family), as_distribution(base))
 
 
 def generators(family: DistributionClass) -> tuple[Distribution, ...]:

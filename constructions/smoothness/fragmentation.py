@@ -9,7 +9,7 @@ from constructions.display import html_table
 from constructions.errors import InputError, UndecidedError
 from constructions.exact.rationals import RationalLike, rational, unit_scale
 from constructions.measures.distribution import Distribution
-from constructions.measures.family import DistributionClass
+from constructions.measures.family import DistributionClass, as_family
 from constructions.measures.space import Event
 from constructions.smoothness.certificates import fragmentation_certificate
 from constructions.smoothness.covering.problem import Budget
@@ -79,13 +79,15 @@ def fragmentation(
     by default; work is counted in steps, so the result does not depend on the machine's speed.
     `progress(lower, upper)` is called whenever the search improves a bound.
 
-    Raises TooLargeError for irrational or symbolic masses on more than 14 points.
+    Raises TooLargeError for irrational or symbolic masses on more than 14 points, and past 30,000
+    points that have mass but cannot stand alone.
 
     >>> from constructions import Family
     >>> result = fragmentation(Family([["1/2", "1/4", "1/4", 0], [0, 0, "1/4", "3/4"]]), "1/2")
     >>> print(result, result.sets)
     N(1/2) = 3 ({0}, {1, 2}, {3})
     """
+    as_family(family)
     factor = 1 if type(effort) is int and effort == 1 else rational(effort, "the effort")
     if factor < 0:
         raise InputError(f"the effort must not be negative, but is {factor}")

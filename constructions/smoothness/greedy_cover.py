@@ -12,11 +12,12 @@ from typing import Literal, TypeAlias
 from constructions.display import html_table
 from constructions.errors import InputError, TooLargeError
 from constructions.exact.logic import exists, for_all
+from constructions.exact.ranges import check_count
 from constructions.exact.rationals import RationalLike, unit_scale
 from constructions.measures.distribution import Distribution, mixture
-from constructions.measures.family import DistributionClass
+from constructions.measures.family import DistributionClass, as_family
 from constructions.measures.space import Event, Point
-from constructions.picks import Pick
+from constructions.picks import Pick, pick_one
 from constructions.smoothness.affordable_events import heaviest_affordable
 from constructions.smoothness.disjoint_sets import candidate_members
 
@@ -24,6 +25,7 @@ CoverRule: TypeAlias = Literal["printed", "sign-only", "repaired"]
 Choice: TypeAlias = tuple[Event, Distribution]
 
 MAX_POINTS_FOR_PICKS = 14
+MAX_ENDLESS_STEPS = 1_000
 
 # In step i, the member of step j has the weight ratio^(i−j).
 _RATIOS = {"printed": Fraction(1, 2), "sign-only": Fraction(2), "repaired": Fraction(2)}
@@ -140,11 +142,15 @@ def greedy_cover(
     2
     """
     scale = unit_scale(epsilon, "ε")
-    if rule not in _RATIOS:
+    if not isinstance(rule, str) or rule not in _RATIOS:
         raise InputError(f"the rule must be one of {', '.join(_RATIOS)}, not {rule!r}")
-    limit = 4 * len(family.space) if max_steps is None else max_steps
-    if limit < 1:
-        raise InputError(f"max_steps must be at least 1, not {limit}")
+    usual = 4 * len(as_family(family).space)
+    limit = usual if max_steps is None else check_count(max_steps, "max_steps", least=1)
+    if rule == "printed" and not stop_at_cycle and limit > max(usual, MAX_ENDLESS_STEPS):
+        raise TooLargeError(
+            f"the printed rule is followed for up to {MAX_ENDLESS_STEPS:,} steps, not {limit:,}; "
+            "stop_at_cycle shows that a run is endless from its first lap"
+        )
     ratio, factor = _RATIOS[rule], 2 / scale
     # The right side of the rule, point by point.
     costs = [Fraction(0)] * len(family.space)
@@ -194,10 +200,7 @@ def pick_choice(
         return None
     price = cost_of(event, costs)
     options = candidate_members(family, event)
-    member = pick(f"μ_{step}", options, lambda mu: admissible(mu(event), price))
-    if member is None:
-        raise InputError(f"the pick chose no member for {event}, where one is admissible")
-    return event, member
+    return event, pick_one(pick, f"μ_{step}", options, lambda mu: admissible(mu(event), price))
 
 
 def _next_choice(

@@ -6,8 +6,9 @@ from collections.abc import Hashable
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeVar
 
+from constructions.arguments import expect
 from constructions.errors import InputError, TooLargeError
-from constructions.picks import Pick, first_admissible
+from constructions.picks import Pick, first_admissible, pick_one
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -30,7 +31,8 @@ def turan_bound(graph: nx.Graph[Vertex]) -> Fraction:
     >>> turan_bound(nx.cycle_graph(5))
     Fraction(5, 3)
     """
-    return len(graph) / (1 + average_degree(graph))
+    degree = average_degree(graph)
+    return len(graph) / (1 + degree)
 
 
 def greedy_independent_set(
@@ -52,9 +54,7 @@ def greedy_independent_set(
     while rest:
         least = min(degree for _, degree in rest.degree)
         ties = [vertex for vertex, degree in rest.degree if degree == least]
-        vertex = pick(f"vertex {len(taken) + 1}", ties)
-        if vertex is None:
-            raise InputError(f"the pick chose none of the vertices {ties}")
+        vertex = pick_one(pick, f"vertex {len(taken) + 1}", ties)
         taken.append(vertex)
         rest.remove_nodes_from([vertex, *rest[vertex]])
     return tuple(taken)
@@ -94,5 +94,8 @@ def maximum_independent_set(graph: nx.Graph[Vertex]) -> tuple[Vertex, ...]:
 
 
 def _check_simple(graph: nx.Graph[Vertex]) -> None:
+    import networkx as nx
+
+    expect(graph, nx.Graph, "a networkx Graph")
     if graph.is_directed() or graph.is_multigraph() or any(v in graph[v] for v in graph):
         raise InputError("the graph must be undirected, with no loop and no repeated edge")

@@ -16,8 +16,7 @@ from typing import TypeAlias
 from constructions.measures.constrained import SmoothFamily, TotalVariationBall
 from constructions.measures.distribution import Distribution, uniform
 from constructions.measures.family import DistributionClass, Family
-from constructions.measures.named import diracs, single, spike
-from constructions.measures.space import Space
+from constructions.measures.named import diracs, listed_space, single, spike
 from constructions.smoothness.tolerance_family import ToleranceFamily
 from constructions.smoothness.tolerance_functions import power_tolerance
 
@@ -56,7 +55,7 @@ def _square_root(n: int) -> ToleranceFamily:
 
 def _fading_spike(n: int) -> Family:
     """Mass 1/k on the k-th point, the rest on the first. N(ε) ≤ 1/ε, and the best σ tends to 0."""
-    space = Space(n)
+    space = listed_space(n)
 
     def member(position: int) -> Distribution:
         weights = [position] + [0] * (n - 1)

@@ -5,23 +5,23 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
-from constructions.errors import InputError
+from constructions.arguments import as_tuple
 from constructions.exact.rationals import RationalLike, unit_scale
 from constructions.measures.constrained import ConstrainedFamily
 from constructions.measures.distribution import Distribution, mixture
-from constructions.measures.family import DistributionClass, Family
-from constructions.measures.space import Event, same_space
+from constructions.measures.family import DistributionClass, Family, as_family
+from constructions.measures.space import Event
 from constructions.result_tables import Bounds, Progress, ResultTable, Skipped, attempt, cell_text
 from constructions.smoothness.base_measures import mixture_base_measure, scale_base_measure
 from constructions.smoothness.breakpoints import fragmentation_breakpoints
-from constructions.smoothness.event_fronts import generators
+from constructions.smoothness.event_fronts import checked_space, generators
 from constructions.smoothness.fragmentation import Fragmentation, fragmentation
 from constructions.smoothness.tolerance import best_sigma, smoothest_base, tolerance_bounds
 from constructions.smoothness.tolerance_functions import PiecewiseTolerance
 
 # Every base measure takes a pass over the events for each member.
 MAX_MASSES_FOR_BASES = 4_000
-MAX_POINTS_FOR_SIGMA = 4_000
+MAX_POINTS_FOR_IRRATIONAL_SIGMA = 4_000
 
 _FALLBACK_SCALES = (Fraction(1, 2), Fraction(1, 4), Fraction(1, 10))
 _DEFAULT_SINGLE_SCALE = Fraction(1, 4)
@@ -119,11 +119,10 @@ def family_profile(
     >>> print(profile.bases[1].name, profile.bases[1].sigma)
     best σ 1/2
     """
-    if not isinstance(family, DistributionClass):
-        raise InputError(f"expected a family, not {type(family).__name__}; read_family makes one")
+    as_family(family)
     if base is not None:
-        same_space(family, base)
-    scales = [unit_scale(epsilon, "ε") for epsilon in epsilons or ()]
+        checked_space(family, base)
+    scales = [unit_scale(epsilon, "ε") for epsilon in as_tuple(epsilons or (), "scales")]
     at_breakpoints: bool | Skipped = False
     measure = partial(measured_fragmentation, family, progress=progress, effort=effort)
     if scales:
@@ -132,7 +131,7 @@ def family_profile(
         progress("the breakpoints of N(ε)")
         found = attempt(
             lambda: fragmentation_breakpoints(
-                family, lambda last: progress(f"the breakpoints past N = {last.lower}")
+                family, progress=lambda last: progress(f"the breakpoints past N = {last.lower}")
             )
         )
         if isinstance(found, Skipped):
@@ -204,9 +203,10 @@ def _base_profile(
 
 
 def _too_wide(family: DistributionClass) -> Skipped | None:
-    if len(family.space) <= MAX_POINTS_FOR_SIGMA:
+    limit = MAX_POINTS_FOR_IRRATIONAL_SIGMA
+    if len(family.space) <= limit or not _irrational(family):
         return None
-    return Skipped(f"the limit for the best σ is {MAX_POINTS_FOR_SIGMA:,} points")
+    return Skipped(f"with irrational masses, the limit for the best σ is {limit:,} points")
 
 
 def _too_large(family: DistributionClass) -> Skipped | None:

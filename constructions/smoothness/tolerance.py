@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from constructions.errors import InputError, TooLargeError
 from constructions.measures.distribution import Distribution
-from constructions.measures.family import DistributionClass
+from constructions.measures.family import DistributionClass, as_family
 from constructions.smoothness.event_fronts import checked_space, envelope_steps, has_kernel
 from constructions.smoothness.tolerance_functions import (
     PiecewiseTolerance,
@@ -60,6 +60,11 @@ def tolerance_bounds(
     """Step functions certified to lie below and above `tightest_tolerance`, for any denominators.
 
     They are one and the same function wherever that can be computed.
+
+    >>> from constructions import Family
+    >>> below, above = tolerance_bounds(Family([["3/4", "1/4"]]), Distribution(["1/2", "1/2"]))
+    >>> below is above, above("1/2")
+    (True, Fraction(3, 4))
     """
     try:
         exact = tightest_tolerance(family, base)
@@ -107,8 +112,9 @@ def best_sigma(family: DistributionClass, base: Distribution) -> Fraction:
     >>> best_sigma(Family([["3/4", "1/4"]]), Distribution(["1/2", "1/2"]))
     Fraction(2, 3)
     """
-    peaks = ((point, family.envelope([point])) for point in checked_space(family, base))
-    return min(base[point] / peak for point, peak in peaks if peak > 0)
+    checked_space(family, base)
+    pairs = zip(base, family.point_envelopes(), strict=True)
+    return min(mass / peak for mass, peak in pairs if peak > 0)
 
 
 def smoothest_base(family: DistributionClass) -> Distribution:
@@ -118,4 +124,4 @@ def smoothest_base(family: DistributionClass) -> Distribution:
     >>> print(smoothest_base(Family([[1, 0], ["1/2", "1/2"]])))
     (2/3, 1/3)
     """
-    return Distribution.normalized([family.envelope([x]) for x in family.space], family.space)
+    return Distribution.normalized(as_family(family).point_envelopes(), family.space)

@@ -9,9 +9,11 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import Any, Literal, TypeAlias, cast
 
+from constructions.arguments import as_pairs
 from constructions.display import html_table
 from constructions.errors import InputError
 from constructions.exact.logic import for_all
+from constructions.exact.ranges import check_non_negative
 from constructions.exact.rationals import RationalLike, number, rational, unit_scale
 
 Corner: TypeAlias = tuple[Fraction, Fraction]
@@ -26,6 +28,10 @@ class Tolerance(ABC):
 
     Generalized smoothness also asks that it tend to 0 at 0. That is reported by `tends_to_zero`
     and not enforced, as the best bound against a poor base measure lacks it.
+
+    >>> rho = linear_tolerance("1/2")
+    >>> print(rho("1/8"), rho.inverse("1/4"), rho.is_well_behaved)
+    1/4 1/8 True
     """
 
     def __call__(self, z: RationalLike) -> Fraction:
@@ -39,9 +45,7 @@ class Tolerance(ABC):
 
         At a jump the supremum need not be attained: ρ(ρ⁻¹(ε)) can exceed ε.
         """
-        level = number(epsilon, "ε")
-        if level < 0:
-            raise InputError(f"ε must not be negative, but is {level}")
+        level = check_non_negative(epsilon, "ε")
         return ONE if self._value(ONE) <= level else self._crossing(level)
 
     @abstractmethod
@@ -255,10 +259,7 @@ def _closed(corners: list[Corner], left_continuous: bool = False) -> PiecewiseTo
 
 
 def _read_pairs(pairs: Pairs) -> list[Corner]:
-    try:
-        listed = [(z, y) for z, y in (pairs.items() if isinstance(pairs, Mapping) else pairs)]
-    except (TypeError, ValueError):
-        raise InputError("a tolerance function needs pairs (z, ρ(z))") from None
+    listed = as_pairs(pairs.items() if isinstance(pairs, Mapping) else pairs, "(z, ρ(z))")
     corners = [(number(z, "z"), number(y, "ρ(z)")) for z, y in listed]
     if not corners:
         raise InputError("a tolerance function needs at least one pair (z, ρ(z))")

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import reduce
 from operator import or_
 
+from constructions.arguments import expect_function
 from constructions.display import html_table
 from constructions.errors import TooLargeError, UndecidedError
 from constructions.exact.logic import for_all, implies
@@ -13,7 +14,7 @@ from constructions.exact.rationals import NonRational, RationalLike, number
 from constructions.measures.constrained import ConstrainedFamily, density_prefixes
 from constructions.measures.distribution import Distribution
 from constructions.measures.family import DistributionClass, Family
-from constructions.measures.space import Event
+from constructions.measures.space import Event, mask_of
 from constructions.smoothness import event_fronts
 from constructions.smoothness.pareto import exact_front
 from constructions.smoothness.tolerance_functions import Tolerance
@@ -57,6 +58,7 @@ def smoothness_violation(
     >>> print(smoothness_violation(Family([["3/4", "1/4"]]), uniform(2), lambda z: z))
     μ = (3/4, 1/4) gives {0} mass 3/4, above ρ(1/2) = 1/2
     """
+    expect_function(rho, "a tolerance function, such as linear_tolerance('1/2')")
     event_fronts.checked_space(family, base)
     for event in _suspects(family, base, rho):
         mass, base_mass = family.envelope(event), base(event)
@@ -76,7 +78,9 @@ def _suspects(family: DistributionClass, base: Distribution, rho: Bound) -> Iter
     if isinstance(family, Family) and isinstance(rho, Tolerance) and rho.is_concave:
         for member in family:
             prefixes = density_prefixes(member, base)
-            yield from (Event(space, mask) for mask, z, mass in prefixes if mass > rho(z))
+            for last, (_, z, mass) in enumerate(prefixes, 1):
+                if mass > rho(z):
+                    yield Event(space, mask_of(position for position, _, _ in prefixes[:last]))
         return
     if isinstance(family, ConstrainedFamily):
         if _within_own_constraint(family, base, rho):

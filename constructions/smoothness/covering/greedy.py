@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 
-from constructions.smoothness.covering.problem import UNIT, Covering, positions
+from constructions.measures.space import set_bits
+from constructions.smoothness.covering.problem import UNIT, Covering
 
 _FINISHERS_TRIED = 32
 
@@ -50,7 +51,7 @@ def greedy_covers(problem: Covering, free: int | None = None) -> list[int]:
     while offers:
         cover = min(offers.values())[1]
         covers.append(cover)
-        points = list(positions(cover))
+        points = list(set_bits(cover))
         for stock, (_, offered) in list(offers.items()):
             stock.remove(points)
             if offered & cover:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
+from constructions.measures.space import set_bits
+
 # Weights on the points are integers, on a scale where a set that just meets a demand weighs this.
 UNIT = 1 << 16
 
@@ -35,14 +37,6 @@ class Budget:
             self.left -= granted - share.left
 
 
-def positions(mask: int) -> Iterator[int]:
-    """The positions of the bits that are on."""
-    while mask:
-        lowest = mask & -mask
-        yield lowest.bit_length() - 1
-        mask ^= lowest
-
-
 @dataclass(frozen=True)
 class Covering:
     """A set of points, as a mask, is a cover if its sum in some row meets that row's demand."""
@@ -56,7 +50,7 @@ class Covering:
 
     def row_of(self, cover: int) -> int:
         """The first row whose demand the cover meets."""
-        points = list(positions(cover))
+        points = list(set_bits(cover))
         sums = (sum(map(row.__getitem__, points)) for row in self.rows)
         return next(j for j, total in enumerate(sums) if total >= self.demands[j])
 
@@ -97,4 +91,4 @@ class Covering:
 
 def lifted(mask: int, points: Sequence[int]) -> int:
     """A set of a restricted problem, in the numbering of the whole one."""
-    return sum(1 << points[i] for i in positions(mask))
+    return sum(1 << points[i] for i in set_bits(mask))

@@ -12,8 +12,9 @@ import highspy
 import numpy as np
 from numpy.typing import NDArray
 
+from constructions.measures.space import set_bits
 from constructions.smoothness.covering.knapsack import Knapsack
-from constructions.smoothness.covering.problem import UNIT, Budget, Covering, positions
+from constructions.smoothness.covering.problem import UNIT, Budget, Covering
 from constructions.smoothness.covering.proofs import Quotas, Weights
 
 # A row, and the mask of one of its covers.
@@ -48,7 +49,7 @@ class Relaxation:
     ) -> None:
         self.problem, self.knapsacks, self.budget = problem, knapsacks, budget
         self.free = np.zeros(problem.size, dtype=bool)
-        self.free[list(positions(free))] = True
+        self.free[list(set_bits(free))] = True
         # The prices with the best bound so far. Pricing stays near them, which damps the duals.
         self.prices = prices * self.free
         self.columns: dict[Column, None] = {}
@@ -84,7 +85,7 @@ class Relaxation:
         new = [column for column in dict.fromkeys(columns) if column not in self.columns]
         self.columns.update(dict.fromkeys(new))
         if new:
-            self._append([[*positions(mask), self.problem.size + row] for row, mask in new], -1.0)
+            self._append([[*set_bits(mask), self.problem.size + row] for row, mask in new], -1.0)
         return len(new)
 
     def reach(

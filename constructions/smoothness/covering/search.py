@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from constructions.smoothness.covering.problem import Budget, Covering, positions
+from constructions.measures.space import set_bits
+from constructions.smoothness.covering.problem import Budget, Covering
 
 
 class CoverSearch:
@@ -21,7 +22,7 @@ class CoverSearch:
     def find(self, count: int, budget: Budget, free: int | None = None) -> list[int] | None:
         """`count` disjoint covers, or None if there are none. Raises OutOfWorkError."""
         free = (1 << self.problem.size) - 1 if free is None else free
-        slack = sum(self.weights[point] for point in positions(free)) - count * self.least
+        slack = sum(self.weights[point] for point in set_bits(free)) - count * self.least
         return self._find(count, free, slack, budget)
 
     def _find(self, count: int, free: int, slack: int, budget: Budget) -> list[int] | None:

@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from constructions.errors import TooLargeError
 from constructions.smoothness.covering.bounds import Bounds
 from constructions.smoothness.covering.greedy import greedy_covers
 from constructions.smoothness.covering.problem import UNIT, Budget, Covering, OutOfWorkError, lifted
@@ -14,6 +15,8 @@ from constructions.smoothness.covering.search import CoverSearch
 Progress: TypeAlias = Callable[[int, int], object]
 
 EXACT_POINTS = 20
+# Even the greedy packing takes time quadratic in the points that are too light to stand alone.
+MAX_LIGHT_POINTS = 30_000
 # A unit of work is about one step of the depth-first search's inner loop.
 FULL_WORK = 38_000_000
 _SEARCH_WORK = 60_000
@@ -55,6 +58,11 @@ def solve(problem: Covering, budget: Budget, progress: Progress | None = None) -
     if not rows:
         return Solution(alone, [], [], None)
     points = [x for x in rest if any(problem.rows[j][x] for j in rows)]
+    if len(points) > MAX_LIGHT_POINTS:
+        raise TooLargeError(
+            f"N(ε) is computed with up to {MAX_LIGHT_POINTS:,} points of envelope below ε, not "
+            f"{len(points):,}; merging points gives a lower bound"
+        )
     bounds = Bounds(problem.restricted(rows, points))
     if progress is not None:
         bounds.report = lambda lower, upper: progress(len(alone) + lower, len(alone) + upper)

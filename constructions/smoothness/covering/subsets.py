@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from constructions.measures.event_tables import integer_dtype, subset_sums
-from constructions.smoothness.covering.problem import Covering, positions
+from constructions.measures.space import set_bits
+from constructions.smoothness.covering.problem import Covering
 
 # At 8 bytes each. The tables of further rows are built again whenever they are needed.
 _TABLE_ENTRIES_KEPT = 48 << 20
@@ -38,7 +39,7 @@ def most_covers(problem: Covering, at_most: int) -> list[int]:
     covers = []
     free = (1 << problem.size) - 1
     for layer in reversed(layers[:-1]):
-        inside = subset_sums([1 << point for point in positions(free)], np.int32)
+        inside = subset_sums([1 << point for point in set_bits(free)], np.int32)
         inside = inside[layer[inside]]
         for sums, allowed in tables():
             rest = int(inside[np.argmin(sums[inside])])

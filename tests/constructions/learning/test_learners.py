@@ -30,7 +30,7 @@ def test_erm_predicts_with_the_picked_minimizer(sample, end):
     functions, history = sample
     best = [f for f in functions if loss(f, history) == least_loss(functions, history)]
     assert list(risk_minimizers(functions, history)) == best
-    learner = ERM(functions, lambda name, options, admissible=None: list(options)[end])
+    learner = ERM(functions, pick=lambda name, options, admissible=None: list(options)[end])
     assert {x for x in functions.space if learner(history, x)} == best[end]
 
 
