@@ -141,7 +141,7 @@ class Settlement:
         if self._refutation:
             return (
                 "refuted",
-                f"Shrinking was cut short: {stopped.report.message}." if stopped else "",
+                f"Cut short later: {stopped.report.message}." if stopped else "",
             )
         if stopped:
             return ("undecided", "Cut short.") if stopped.timed_out else ("error", "")
