@@ -32,10 +32,13 @@ def explore(
     return tally
 
 
-def smallest_failure(task: Task, executor: Executor) -> tuple[Tally, Witness | None]:
-    """A whole search under the task's focus, and its confirmed and shrunk witness if it has one."""
+def first_failure(task: Task, executor: Executor) -> tuple[Tally, Witness | None]:
+    """A whole search under the task's focus, and its confirmed witness if it has one."""
     tally = explore(task, executor, Tally())
     confirmed = tally.failure and executor.call(stages.confirm, task, tally.failure)
-    if not isinstance(confirmed, Witness):
-        return tally, None
-    return tally, executor.call(stages.shrink, task, confirmed)
+    return tally, confirmed if isinstance(confirmed, Witness) else None
+
+
+def smallest_failure(task: Task, executor: Executor) -> tuple[Tally, Witness | None]:
+    tally, witness = first_failure(task, executor)
+    return tally, witness and executor.call(stages.shrink, task, witness)

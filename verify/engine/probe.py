@@ -10,7 +10,7 @@ from verify.claims.claim import Claim
 from verify.claims.values import show
 from verify.engine import explain
 from verify.engine.executors import Executor
-from verify.engine.exploration import smallest_failure
+from verify.engine.exploration import first_failure, smallest_failure
 from verify.engine.extremes import Extremes, extremes
 from verify.engine.isolation import ChildStopped
 from verify.engine.options import UNDEFINED, Options
@@ -52,21 +52,27 @@ class Probe:
         return html_table([self.outcome.id, self.outcome.verdict], rows(self))
 
 
-def _searched(name: str, task: Task, executor: Executor) -> Variant:
-    tally, witness = smallest_failure(task, executor)
+def _searched(name: str, task: Task, executor: Executor, shrunk: bool = True) -> Variant:
+    if task.claim.unbounded:
+        # Only its families can refute a "≲".
+        outcome = Settlement(task, executor).settle()
+        return Variant(name, outcome.witness, outcome.instances)
+    tally, witness = (smallest_failure if shrunk else first_failure)(task, executor)
     return Variant(name, witness, tally.instances, tally.unmet[UNDEFINED])
 
 
-def _without_premises(task: Task, tally: Tally, executor: Executor) -> Iterator[Variant]:
+def _without_premises(task: Task, tally: Tally) -> Iterator[tuple[str, Task]]:
     for name in dict.fromkeys([*tally.met, *tally.unmet]):
         if name in tally.met or not tally.applicable:
-            yield _searched(name, task.focused(dropped_premises=frozenset([name])), executor)
+            yield name, task.focused(dropped_premises=frozenset([name]))
 
 
-def _mutants(task: Task, executor: Executor) -> Iterator[Variant]:
+def _mutants(task: Task) -> Iterator[tuple[str, Task]]:
     for changes in task.claim.mutants:
-        name = ", ".join(f"{key} = {show(value)}" for key, value in changes.items())
-        yield _searched(name, Task(task.claim.variant(**changes), task.options), executor)
+        settings = {key: changes[key] for key in changes if key in task.claim.settings}
+        name = ", ".join(f"{key} = {show(value)}" for key, value in settings.items())
+        mutant = Task(task.claim.variant(**changes), task.options)
+        yield name or f"other values of {', '.join(changes)}", mutant
 
 
 def refuted_variant(claim: Claim, options: Options) -> Variant | None:
@@ -76,12 +82,13 @@ def refuted_variant(claim: Claim, options: Options) -> Variant | None:
     """
     task, executor = Task(claim, options), Executor()
 
-    def variants() -> Iterator[Variant]:
-        yield from _mutants(task, executor)
-        yield _searched("the smaller side doubled", task.focused(factor=Fraction(2)), executor)
-        yield from _without_premises(task, smallest_failure(task, executor)[0], executor)
+    def wrong_tasks() -> Iterator[tuple[str, Task]]:
+        yield from _mutants(task)
+        yield "the smaller side doubled", task.focused(factor=Fraction(2))
+        yield from _without_premises(task, first_failure(task, executor)[0])
 
-    return next((variant for variant in variants() if variant.witness is not None), None)
+    variants = (_searched(*wrong, executor, shrunk=False) for wrong in wrong_tasks())
+    return next((variant for variant in variants if variant.witness is not None), None)
 
 
 def probe_claim(claim: Claim, options: Options, executor: Executor) -> Probe:
@@ -91,8 +98,9 @@ def probe_claim(claim: Claim, options: Options, executor: Executor) -> Probe:
     found = Probe(outcome)
     try:
         if outcome.passed or outcome.verdict == "vacuous":
-            premises = tuple(_without_premises(task, tally, executor))
-            found = Probe(outcome, premises, tuple(_mutants(task, executor)))
+            premises = [_searched(*wrong, executor) for wrong in _without_premises(task, tally)]
+            mutants = [_searched(*wrong, executor) for wrong in _mutants(task)]
+            found = Probe(outcome, tuple(premises), tuple(mutants))
         if outcome.passed or outcome.verdict == "refuted":
             found = dataclasses.replace(found, extremes=_extremes(task, outcome, tally, executor))
     except ChildStopped as stopped:
