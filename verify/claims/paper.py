@@ -19,7 +19,8 @@ class Finding:
     """The written account of one cause of failure.
 
     A review shows it only if one of its `claims` is refuted or disputed, and takes the place,
-    the printed statement and the witness from the first that is.
+    the printed statement and the witness from the first that is. Within one
+    severity, a higher `priority` comes first.
     """
 
     title: str
@@ -30,6 +31,7 @@ class Finding:
     repair: str = ""
     consequence: str = ""
     corrected_in: str = ""
+    priority: int = 0
 
     def __post_init__(self) -> None:
         if self.severity not in SEVERITIES:

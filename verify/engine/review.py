@@ -158,7 +158,7 @@ def _findings(paper: Paper, outcomes: Mapping[str, Outcome]) -> list[FindingRepo
     ]
     uses = {result.id: _uses(result, paper) for result in paper.results}
     reports = []
-    for finding in (*written, *unexplained):
+    for finding in sorted((*written, *unexplained), key=_rank):
         failing = [
             outcomes[name]
             for name in finding.claims
@@ -185,7 +185,11 @@ def _findings(paper: Paper, outcomes: Mapping[str, Outcome]) -> list[FindingRepo
                 written=finding in written,
             )
         )
-    return sorted(reports, key=lambda report: SEVERITIES.index(report.severity))
+    return reports
+
+
+def _rank(finding: Finding) -> tuple[int, int]:
+    return SEVERITIES.index(finding.severity), -finding.priority
 
 
 def assemble_review(

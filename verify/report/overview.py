@@ -88,6 +88,8 @@ def without_findings(review: Review) -> str:
 
 def warnings(review: Review) -> Iterator[str]:
     """Why the report may be incomplete."""
+    if review.run.family is not None:
+        yield "The claims were run on one given family only. A pass says nothing of other families."
     if review.not_reached:
         missing = counted(len(review.not_reached), "claim")
         yield f"The run was interrupted, which left {missing} without a verdict."

@@ -1,5 +1,6 @@
 import pytest
 
+from constructions import diracs
 from verify import (
     Finding,
     Paper,
@@ -54,6 +55,22 @@ def never_applies(n):
 )
 def test_the_status_of_a_result(claims, status):
     assert review(Paper("", [Result("r", "", claims)]), solver=False).results[0].status == status
+
+
+def test_priority_orders_findings_within_a_severity():
+    findings = [
+        Finding("minor", ["r.a"], severity="step"),
+        Finding("a typo", ["r.a"], severity="typo", priority=9),
+        Finding("major", ["r.a"], severity="step", priority=1),
+    ]
+    found = review(Paper("", [Result("r", "", [bound("r.a", 5)], findings=findings)]))
+    assert [finding.title for finding in found.findings] == ["major", "minor", "a typo"]
+
+
+def test_a_report_on_one_family_says_so(tmp_path):
+    review(["definition-6.monotone"], family=diracs(2), solver=False, out=tmp_path)
+    for name in ("report.md", "report.html"):
+        assert "one given family only" in (tmp_path / name).read_text("utf-8")
 
 
 def test_findings_are_ranked_grouped_and_shown_only_when_a_printed_line_fails():
