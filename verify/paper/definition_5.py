@@ -63,7 +63,7 @@ def proof_classes(
     r"""For disjoint non-empty $A_1, \ldots, A_K$, the class of the $\bigcup_{j \ge i} A_j$ with
     $i \in [K+1]$ is a generalized threshold class."""
     F = note("F", suffix_unions(A))
-    yield step("F satisfies the definition", definition(F))
+    yield step("F is a generalized threshold class", definition(F))
     yield le(vc_dimension(F), 1, "VC(F) ≤ 1")
 
 
@@ -82,14 +82,16 @@ RESULT = Result(
     ],
     findings=[
         Finding(
-            "Definition 5 leaves out the threshold classes that the proofs use",
+            "Definition 5 is worded more narrowly than the proofs use it",
             ["definition-5.proof-classes", "lemma-1.statement", "theorem-3.statement"],
             severity="statement",
+            priority=1,
             cause="Each 1[· ⪯ x0] has a top point. The zero function (Lemma 18) and irrational "
             "cuts (Lemma 1) have none.",
-            repair="Define the class as any chain of sets.",
-            consequence="Read literally, Lemma 1 and Theorem 3's first item fail on countable "
-            "spaces. With chains the proofs apply. Strong learnability is unaffected.",
+            repair="Define the class as any chain of sets, which is what the proof of Lemma 1 "
+            "verifies.",
+            consequence="Read literally, Lemma 1 and Theorem 3's first item fail on ℕ. With chains "
+            "the proofs apply. Strong learnability is unaffected.",
         )
     ],
     also_numbered="Definition 5",

@@ -132,13 +132,15 @@ RESULT = Result(
     [hedge, order_only, repaired],
     findings=[
         Finding(
-            "The covers of Definition 7 are too weak for the regret bound on Hedge",
+            "The covers of Definition 7 are too weak for the remark on Hedge that follows it",
             ["definition-7.hedge", "definition-7.hedge.order-only"],
             severity="statement",
-            cause="The function near f may depend on μ, and an oblivious adversary can change μ "
-            "in every round.",
+            priority=2,
+            cause="The function near f may depend on μ, so the constants cover at every scale. On "
+            "(point 0, label 0) and (point 1, label 1) in turn, {1} never errs, and each constant "
+            "errs half the time.",
             repair="Ask for one function near f under every μ, and measure regret against a fixed "
-            "f rather than the best in hindsight.",
+            "f.",
             consequence="No theorem uses this bound, and Proposition 4 holds under either wording.",
         )
     ],

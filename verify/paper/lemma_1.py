@@ -79,7 +79,7 @@ def disjoint(U: Family, layers: tuple[Event, ...], epsilon: Fraction) -> Iterato
     $A_i = B_{j_i} \setminus B_{j_{i+1}}$ are disjoint and $\mu_U(A_i) \ge \epsilon$."""
     B = note("B", [layer.union(*layers[i:]) for i, layer in enumerate(layers)])
     require("μ_U(B_i) ≥ 2ε", (exists(mu(B_i) >= 2 * epsilon for mu in U) for B_i in B))
-    A = note("A", disjoint_sets(U, B, epsilon, pick).sets)
+    A = note("A", disjoint_sets(U, B, epsilon, pick=pick).sets)
     yield step("the A_i are disjoint", are_disjoint(A))
     for A_i in A:
         yield ge(U.envelope(A_i), epsilon, "μ_U(A_i) ≥ ε")

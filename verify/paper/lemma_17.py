@@ -44,6 +44,7 @@ from verify.paper.support.spilling_members import (
     conflict_levels,
     coordinate_members,
     own_points,
+    ring_members,
     scales_within_own_mass,
 )
 
@@ -138,7 +139,7 @@ def degree(nu: Family, epsilon: Fraction, delta: Fraction, ends: int = 1) -> Ass
     r"""For disjoint $B_i$ with $\nu_i(B_i) \ge \epsilon$, join $i \ne j$ if $\nu_i(B_j) \ge \delta$
     or $\nu_j(B_i) \ge \delta$. This graph has average degree at most $1/\delta$."""
     graph = _graph(nu, epsilon, delta)
-    D = note("D, the average degree", average_degree(graph))
+    D = note("the average degree D", average_degree(graph))
     return le(D, ends / delta, f"D ≤ {ends}/δ", trivial=len(graph) - 1)
 
 
@@ -157,7 +158,7 @@ def turan(neighbours: Function[Event]) -> Iterator[Statement]:
 
     graph: nx.Graph[int] = nx.empty_graph(N := len(neighbours))
     graph.add_edges_from((i, j) for j in graph for i in neighbours(j).positions() if i < j)
-    S = note("S", greedy_independent_set(graph, pick))
+    S = note("S", greedy_independent_set(graph, pick=pick))
     independent = not any(graph.has_edge(i, j) for i, j in combinations(S, 2))
     yield step("S is independent", independent)
     yield ge(len(S), N / (1 + note("D", average_degree(graph))), "|S| ≥ N/(1 + D)")
@@ -177,7 +178,7 @@ def turan(neighbours: Function[Event]) -> Iterator[Statement]:
 def independent_set(nu: Family, epsilon: Fraction, delta: Fraction, ends: int = 1) -> Assertions:
     r"""The graph has an independent set of size at least $N/(1 + 1/\delta) \ge N\delta/2$."""
     graph = _graph(nu, epsilon, delta)
-    N, S = len(graph), note("S, a largest independent set", set(maximum_independent_set(graph)))
+    N, S = len(graph), note("a largest independent set S", set(maximum_independent_set(graph)))
     return (
         chain(len(S))
         .ge(N / (1 + ends / delta), f"|S| ≥ N/(1 + {ends}/δ)", trivial=1)
@@ -194,6 +195,8 @@ def ratio(N: int, delta: Fraction, ends: int = 1) -> Assertions:
 @claim(
     id="lemma-17.recovery",
     ours=True,
+    reading="Let ν_j maximize ν_j(B_j), and join only above δ. The L indices with ν_j(B_j) ≤ δ are "
+    "then independent, and each of the H others loads fewer than (1 − δ)/δ further sets.",
     light=integers(0),
     heavy=integers(0),
     delta=SCALES,
@@ -217,24 +220,56 @@ def recovery(light: int, heavy: int, delta: Fraction) -> Assertions:
     "meet. Disjoint sets with μ_i(A_i) = 1 thus use one coordinate, and are finitely many.",
     sizes=sampled_from([*combinations(range(2, 7), 2), (2, 3, 4)]),
     instances=100,
-    mutants=[{"smaller": Fraction(1), "disputed": ""}],
+    mutants=[{"loss": 0, "disputed": ""}],
 )
-def infinite(sizes: tuple[int, ...], smaller: Fraction | None = None) -> Iterator[Statement]:
+def infinite(sizes: tuple[int, ...], loss: int | None = None) -> Iterator[Statement]:
     r"""If $N(\epsilon) = \infty$, there are infinitely many disjoint $A_i$ and members $\mu_i$ with
     $\mu_i(A_i) \ge \epsilon$, and $\mu_i(A_j) \le 2^{-n}$ for $i \ne j$ in $[2^n, 2^{n+1})$."""
     coordinates = coordinate_members(sizes)
     yield step("N(1) ≥ n", are_disjoint(member.support for member in coordinates[-1]))
     chosen = [row[pick(f"x_{len(row)}", range(len(row))) or 0] for row in coordinates]
     supports = [member.support for member in chosen]
-    if smaller is None:
+    if loss is None:
         for A, B in combinations(supports, 2):
             yield step("sets of full mass for two coordinates meet", not A.isdisjoint(B))
     else:
+        smaller = note("ε′", 1 - Fraction(loss, sizes[0]))
         for member, A in zip(chosen, remainders(supports), strict=True):
             yield ge(member(A), smaller, "each coordinate keeps its own set, of mass ε′")
 
 
-@claim(id="lemma-17.block-size", source=SOURCE, n=integers(1), instances=40)
+@claim(
+    id="lemma-17.block-indices",
+    source=f"{SOURCE}, second part",
+    reading="Each B_j is one point, and the points stand in rings of 2·fan + 1. ν_j has mass "
+    "ε = 1/(2·fan + 1) on its own point, and 2ε on each of the next `fan` in its ring.",
+    uses=["lemma-17.independent-set"],
+    n=integers(1, 2),
+    fan=integers(1, 4),
+    instances=40,
+    proof_effort=0,
+)
+def block_indices(n: int, fan: int, extra: int = 0) -> Assertions:
+    r"""Among any $2^{2n}$ disjoint $B_j$ with $\nu_j(B_j) \ge \epsilon$, some $2^n$ have
+    $\nu_i(B_j) \le 2^{-n}$ for $i \ne j$."""
+    N, delta = note("N", 2 ** (2 * n + extra)), note("δ", Fraction(1, 2**n))
+    nu = ring_members(N, fan)
+    # No mass equals δ, so this graph joins exactly the pairs that the line forbids.
+    graph = conflict_graph(own_points(nu), nu.members, delta)
+    S = note("a largest such set of indices S", set(maximum_independent_set(graph)))
+    return ge(len(S), 2**n, "|S| ≥ 2^n")
+
+
+@claim(
+    id="lemma-17.block-size",
+    ours=True,
+    source=f"{SOURCE}, second part",
+    reading="This reads “the previous arguments” as the first part's statement. The bound "
+    "N/(1 + 1/δ) in its proof exceeds 2^n − 1, and would be enough if it held. So the shortfall is "
+    "no separate slip; lemma-17.block-indices tests the printed sentence.",
+    n=integers(1),
+    instances=40,
+)
 def block_size(n: int, extra: int = 0) -> Assertions:
     r"""Among $2^{2n}$ sets, the first part with $\delta = 2^{-n}$ guarantees the $2^n$ that are
     needed: $2^{2n} \cdot 2^{-n}/2 \ge 2^n$."""
@@ -275,12 +310,19 @@ RESULT = Result(
         infinite,
         infinite.repaired(
             proof_effort=0,
-            smaller=Fraction(1, 2),
+            loss=1,
             sizes=sampled_from([(2, 4), (3, 6), (4, 8), (2, 4, 8), (3, 6, 12)]),
             statement=r"If $N(\epsilon) = \infty$, the same holds with $\mu_i(A_i) \ge \epsilon'$ "
-            r"for some $\epsilon' > 0$.",
-            reading="Only the family that disputes the printed line is tested. With ε′ = 1/2, "
-            "coordinates of doubling sizes each contribute a set.",
+            r"for every $\epsilon' < \epsilon$.",
+            reading="Only the family that disputes the printed line is tested. With "
+            "ε′ = 1 − 1/n, the coordinates of sizes n, 2n, 4n, … each contribute a set.",
+        ),
+        block_indices,
+        block_indices.repaired(
+            extra=1,
+            statement=r"Among any $2^{2n+1}$ disjoint $B_j$ with $\nu_j(B_j) \ge \epsilon$, some "
+            r"$2^n$ have $\nu_i(B_j) \le 2^{-n}$ for $i \ne j$.",
+            mutants=[{"extra": 0}],
         ),
         block_size,
         block_size.repaired(
@@ -294,36 +336,32 @@ RESULT = Result(
             "N(ε) = ∞ does not give Lemma 17 an infinite sequence of sets at the same ε",
             ["lemma-17.infinite"],
             severity="statement",
-            cause="Definition 8 gives finite collections of every size, which can be incompatible.",
-            repair="Conclude at some ε′ > 0: by Lemma 2, μ_U is not continuous, and the proof of "
-            "Lemma 1 gives the sets.",
-            consequence="Lemma 18 and Theorem 19 inherit ε′, which is enough for Theorem 11.",
+            cause="Definition 8 gives finite collections of every size, not an infinite one.",
+            repair="Conclude at any ε′ < ε: choose each set nearly null for the earlier members, "
+            "and remove it from their sets.",
+            consequence="Lemma 18 and Theorem 19 inherit ε′. Theorem 11 is unaffected.",
         ),
         Finding(
             "The average degree in Lemma 17 is short by a factor of 2",
-            ["lemma-17.average-degree", "lemma-17.independent-set"],
+            [
+                "lemma-17.average-degree",
+                "lemma-17.independent-set",
+                "lemma-17.block-indices",
+                "lemma-17.block-size",
+            ],
             severity="step",
+            priority=1,
             cause="N/δ edges give an average degree of up to 2/δ.",
-            repair="That yields Nδ/3. For Nδ/2, let ν_j maximize ν_j(B_j) and join only above δ: "
-            "indices with ν_j(B_j) ≤ δ are independent, and Turán's bound keeps δ/(2 − δ) of the "
-            "others.",
-            consequence="The first part stands where the supremum is attained.",
-        ),
-        Finding(
-            "The blocks in the second part of Lemma 17 are half as large as needed",
-            ["lemma-17.block-size"],
-            severity="typo",
-            cause="From 2^(2n) sets with δ = 2^(−n), the first part guarantees 2^(n−1) indices, "
-            "and the block needs 2^n.",
-            repair="Start from 2^(2n+1) sets, or from 3·2^(2n) if the first part gives Nδ/3.",
-            consequence="Nothing else changes, as the supply of sets is infinite.",
+            repair="Use N/(1 + 2/δ) ≥ Nδ/3, and 2^(2n+1) sets per block in the second part. Nδ/2 "
+            "survives if the indices with μ_U(B_j) ≤ δ, which never conflict, are counted apart.",
+            consequence="Only constants are at stake, here and in Lemma 18.",
         ),
     ],
     remarks=[
         "The proof takes ν_i with ν_i(B_i) ≥ ε from μ_U(B_i) ≥ ε, which needs the supremum to be "
         "attained. It is for finite U. If U holds all laws of full support on three points, then "
-        "N(1) = 3, but only the whole space has mass 1 under a member. In general, write ε/2 for ε "
-        "in the conclusion."
+        "N(1) = 3, but only the whole space has mass 1 under a member. In general, the "
+        "conclusion holds with any ε′ < ε."
     ],
     also_numbered="Lemma 27",
 )

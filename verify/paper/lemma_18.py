@@ -166,7 +166,8 @@ def collision(
     r"""$P(E) \le mK\gamma$, where $E$ is the event that no point falls in another index's set."""
     reduction, K = threshold_reduction(pairs.sets, pairs.members), note("K", len(pairs))
     on_E = note("P(E)", 1 - reduction.collision_probability(nu, m))
-    return le(1 - on_E if complement else on_E, m * K * gamma, "the union bound", trivial=1)
+    name, value = ("P(Eᶜ)", 1 - on_E) if complement else ("P(E)", on_E)
+    return le(value, m * K * gamma, f"{name} ≤ mKγ", trivial=1)
 
 
 @claim(
@@ -275,11 +276,10 @@ RESULT = Result(
     uses=["lemma-17", "definition-5"],
     findings=[
         Finding(
-            "The union bound is stated for E in place of its complement",
+            "The proof of Lemma 18 bounds P(E) where it means the complement",
             ["lemma-18.collision"],
             severity="typo",
-            cause="E is the good event, on which no point falls in another index's set. It has "
-            "probability near 1; mKγ bounds the probability that it fails.",
+            cause="E is the good event; mKγ bounds the probability that it fails.",
             repair="Write P(Eᶜ) ≤ mKγ.",
             consequence="None: the next line already uses the bound in this form.",
         ),
@@ -288,7 +288,7 @@ RESULT = Result(
     remarks=[
         "Privacy is (ε, δ) and accuracy is (α, β) here, the reverse of Definition 9.",
         "The proof writes A_i and j ≠ i, with i the example's position, for A_{a_i} and j ≠ a_i. "
-        'It also writes "g′ ∈ F" for g′ ∈ F′, and D′ for D where the sample is said to be i.i.d.',
+        "It also writes “g′ ∈ F” for g′ ∈ F′, and D′ for D where the sample is said to be i.i.d.",
         "The privacy argument fixes one draw from μ_i for each i ∈ [K]. As examples are replaced "
         "independently, it needs one draw for each position and each index.",
         "The proof assumes that K ≥ 1, which needs βN(η) ≥ 2m. Below that the lemma says nothing.",

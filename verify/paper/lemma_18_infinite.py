@@ -59,7 +59,7 @@ def failure_budget(n: int, m: int, beta: Fraction, scaled: bool = False) -> Iter
     K = note("K_n", (beta if scaled else 1) * 2**n // m)
     require("K_n ≥ 1", K >= 1)
     yield le(K, 2**n, "the window fits in its block")
-    yield le(beta + m * K * gamma, 2 * beta, "the failure probability")
+    yield le(beta + m * K * gamma, 2 * beta, "β + m K_n γ_n ≤ 2β")
 
 
 @claim(
@@ -84,7 +84,7 @@ def relabel(
         for a in reduction.indices
         for x in inside.members[a].support - reduction.collisions(a)
     ]
-    note("the examples that can occur on E", examples)
+    note("the examples that can occur on E are", examples)
     F = note("F", suffix_unions(pairs.sets))
     return there_is("some f ∈ F fits them", F, lambda f: all((x in f) == y for x, y in examples))
 
@@ -148,7 +148,7 @@ CLAIMS = [
 
 FINDINGS = [
     Finding(
-        "K_n lacks a factor β",
+        "K_n, in the second part of Lemma 18, lacks a factor β",
         ["lemma-18.failure-budget"],
         severity="typo",
         cause="With K_n = ⌊2^n/m⌋ and γ_n = 2^(−n), the term mK_nγ_n tends to 1 as n grows, "
@@ -157,15 +157,11 @@ FINDINGS = [
         consequence="None: K_n still tends to ∞, so every K is reached.",
     ),
     Finding(
-        "The extra labels are put on the wrong side of the window",
+        "The second part of Lemma 18 puts its extra labels on the wrong side",
         ["lemma-18.relabel"],
-        severity="step",
-        cause="A threshold ∪_{j≥i} A_j with i ≥ 2^n is 0 on the sets before the window and 1 "
-        "on those after it. The proof labels the earlier sets 1 and leaves the later ones 0, "
-        "so the examples need not fit any member of F.",
-        repair="Always label 1 on ∪_{j ≥ 2^n + K_n} A_j, in place of ∪_{j < 2^n} A_j. Leaving "
-        "the extra labels out is not enough, as μ_a may have mass on the later sets.",
-        consequence="With this and the factor β in K_n, the second part follows from an "
-        "infinite list of sets such as Lemma 17 describes.",
+        severity="typo",
+        cause="The thresholds in use are 0 on the sets before the window, and 1 on those after it.",
+        repair="Always label 1 on ∪_{j≥2^n+K_n} A_j instead.",
+        consequence="None: the rest of the argument is unchanged.",
     ),
 ]

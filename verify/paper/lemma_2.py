@@ -36,7 +36,8 @@ SCALES = rationals(0, 1, open_low=True)
 SMALL_SCALES = rationals(0, Fraction(1, 2), open_low=True)
 FINITE_RUNS = (
     "The proof states this for an endless run, but derives it from the rule for each pick alone. "
-    "It is checked on the first steps of any run."
+    "It is checked on the first steps of any run. It also fails on every endless run that picks "
+    "a set twice, such as the witness of lemma-2.terminates."
 )
 PRINTED_RULE = [{"rule": "printed"}]
 
@@ -117,7 +118,7 @@ def terminates(U: Family, epsilon: Fraction, rule: CoverRule = "printed") -> Ite
     $\mu_i(A_i) \ge \frac{2}{\epsilon} \sum_{j<i} 2^{j-i} \mu_j(A_i)$ must come to an end."""
     run = greedy_cover(U, epsilon, rule, pick=free_picks(U))
     if run.cycle:
-        note("the period with which the last picks can repeat for ever", run.cycle)
+        note("the last picks can repeat for ever, with a period that is", run.cycle)
     if run.stopped or run.cycle:
         yield step("the run ends", run.stopped)
     if rule != "printed":
@@ -296,8 +297,9 @@ RESULT = Result(
                 "lemma-2.eq-2.sign-only",
             ],
             severity="typo",
-            cause="The weights 2^(j−i) fade, so a set can be picked again; the bound on μ_i(A_j) "
-            "needs growing weights.",
+            priority=1,
+            cause="The weights 2^(j−i) fade, so a set can be picked again: when two point masses "
+            "alternate at ε = 1, the right side stays below 2(1/4 + 1/16 + …) = 2/3.",
             repair="Use 2^(i−j), and after n steps take μ^ε = (2/ε) Σ_j 2^(n+1−j) μ_j. With the "
             "first change alone, Eq. (2) can fail.",
             consequence="The lemma stands.",
@@ -306,7 +308,6 @@ RESULT = Result(
     remarks=[
         "The contradiction with continuity writes ∩_{j≥i} B_j twice where ∪_{j≥i} B_j is meant.",
         "For z > δ_1 the proof writes 1 = ρ(μ0(A)), where it has defined ρ to be 2.",
-        "The proof fixes any ε > 0. It needs ε ≤ 1 for the run to have a first step.",
     ],
     also_numbered="Lemma 8",
 )

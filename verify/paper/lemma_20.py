@@ -65,10 +65,11 @@ def statement(
     r"""If $U$ is $(\mu_0, \rho)$-generalized smooth and $F$ has VC dimension $d$, then some
     $\epsilon$-uniform cover has $\log|F_\epsilon| \le d \log(C \cdot \rho^{-1}(\epsilon))$, for a
     universal $C$."""
-    z = note("ρ⁻¹(ε)", note("ρ", rho(U, mu0)).inverse(epsilon))
+    z = note("ρ⁻¹(ε)", rho(U, mu0).inverse(epsilon))
     d = note("d", vc_dimension(F))
-    cover = note("a smallest cover", minimum_uniform_cover(F, U, epsilon, per_member=True))
-    return lesssim(log(len(cover)), lambda C: d * log(C * z**power))
+    cover = note("a smallest cover is", minimum_uniform_cover(F, U, epsilon, per_member=True))
+    name = "log|F_ε| ≤ d log(C·ρ⁻¹(ε))" if power == 1 else "log|F_ε| ≤ d log(C/ρ⁻¹(ε))"
+    return lesssim(log(len(cover)), lambda C: d * log(C * z**power), name)
 
 
 repaired = statement.repaired(
@@ -85,16 +86,14 @@ RESULT = Result(
     uses=["proposition-4"],
     findings=[
         Finding(
-            "The logarithm of ρ⁻¹(ε) has the wrong sign",
+            "Lemma 20 and Theorem 12 write ρ⁻¹(ε) for its reciprocal",
             ["lemma-20.statement", "theorem-12.statement"],
             severity="typo",
-            cause="ρ⁻¹(ε) is at most 1 and shrinks with ε, so log(C·ρ⁻¹(ε)) is negative at small "
-            "ε, whatever C is. Theorem 12 inherits the term as d·log(ρ⁻¹(ε))/(αε), which makes "
-            "its bound on the sample size negative when α is small.",
-            repair="Write log(C/ρ⁻¹(ε)) in both places. That is what the covering bound quoted in "
-            "the proof gives.",
-            consequence="The proof of Lemma 20 needs no change. Theorem 12 also lacks a term, "
-            "which is a separate finding.",
+            priority=2,
+            cause="ρ⁻¹(ε) shrinks with ε, so the logarithm turns negative, whatever C is. So can "
+            "the bound of Theorem 12.",
+            repair="Write log(C/ρ⁻¹(ε)) in both places, as the quoted covering bound gives.",
+            consequence="The proof of Lemma 20 needs no change.",
         )
     ],
     remarks=[

@@ -96,13 +96,17 @@ def remaining_mass(
         return
     B = note("B_1, B_2, …", remainders(A))
     yield step("the B_i are disjoint", are_disjoint(B))
+    bound = "2ε − (i − 1)ε/N" if terms is _earlier_steps else "2ε − (n − i)ε/N"
     for i, mu in enumerate(run.members[: N + 1], 1):
         lost = note(f"Σ_{{j>{i}}} μ_{i}(A_j)", sum(map(mu, A[i:]), Fraction(0)))
         yield from (
             chain(mu(B[i - 1]))
             .ge(mu(A[i - 1]) - lost, "union bound")
-            .ge(2 * epsilon - terms(i, len(A)) * epsilon / N, "μ_i(A_i) − Σ ≥ 2ε − (terms)·ε/N")
-            .ge(epsilon, "2ε − (terms)·ε/N ≥ ε")
+            .ge(
+                2 * epsilon - terms(i, len(A)) * epsilon / N,
+                f"μ_i(A_i) − Σ_{{j>i}} μ_i(A_j) ≥ {bound}",
+            )
+            .ge(epsilon, f"{bound} ≥ ε")
         )
 
 
@@ -132,7 +136,8 @@ def length(U: Family, epsilon: Fraction) -> Assertions:
     max_points=4,
 )
 def defined(U: Family, epsilon: Fraction, largest_scale: Fraction = Fraction(1)) -> Assertions:
-    r"""$i_{\max} \ge 1$, so that $\mu_\epsilon = \frac{1}{i_{\max}} \sum_j \mu_j$ exists."""
+    r"""Implicitly, $i_{\max} \ge 1$, so that $\mu_\epsilon = \frac{1}{i_{\max}} \sum_j \mu_j$
+    exists."""
     require("ε is in the range of the construction", epsilon <= largest_scale)
     return ge(len(_run(U, epsilon)), 1, "i_max ≥ 1")
 

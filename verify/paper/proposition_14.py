@@ -152,6 +152,8 @@ RESULT = Result(
     "Non-atomic families have a well-behaved tolerance function",
     [statement, split, threshold],
     remarks=[
+        "The sentence before the proposition says that ρ itself is necessarily well-behaved. What "
+        "is shown, and needed, is that ρ can be replaced by one that is.",
         "The conclusion compares ρ̃(ε) with ρ(ε) for all ε ≥ 0, but ρ is defined on [0, 1].",
         "The proof writes z_2 once for z_δ, and B_z ↓ 0 for B_z ↓ ∅.",
         "The proof divides by μ0(A) and by μ0(B ∪ C), which can vanish when δ = 0. The empty set "

@@ -120,7 +120,7 @@ def ln_between(x: Fraction) -> tuple[Fraction, Fraction]:
 def thresholds_of_lemma_18(w: Witness) -> str:
     """Definition 5 and Appendix F.1: {∪_{j≥i} A_j : i ∈ [K+1]} is a generalized threshold class."""
     A = w.sets("A")
-    need(A and all(A) and disjoint(A), "the A_j are disjoint and not empty")
+    need(all(A) and disjoint(A), "the A_j are disjoint and not empty")
     F = {union(A[i:]) for i in range(len(A) + 1)}
     within_reach(len(w.X), 6)
     ranks = list(product(w.X, repeat=len(w.X)))  # Every total preorder compares some ranks.
@@ -769,12 +769,14 @@ class Witness:
         return self.as_set(self.inputs[name])
 
     def sets(self, name: str) -> list[Set]:
+        need(self.inputs[name], f"{name} is not empty")
         return list(map(self.as_set, self.inputs[name]))
 
     def law(self, name: str) -> Law:
         return self.as_law(self.inputs[name])
 
     def laws(self, name: str) -> list[Law]:
+        need(self.inputs[name], f"{name} is not empty")
         return list(map(self.as_law, self.inputs[name]))
 
     def pick(self, name: str) -> Any:

@@ -70,7 +70,7 @@ def _steps(U: DistributionClass) -> tuple[tuple[int, Fraction], ...]:
 
 def _bound(regret: Fraction, U: DistributionClass, d: int, T: int) -> Iterator[Statement]:
     boundary_case("T = 1", T == 1)
-    for N, epsilon in note("(N, the limit of ε)", _steps(U)):
+    for N, epsilon in note("the values of N, each with its least ε, are", _steps(U)):
         bound = sqrt(d * T * log(T * N)) + epsilon * T
         yield lesssim(regret, bound, "Reg_T ≲ √(dT ln(T·N(ε))) + εT", trivial=T)
 
@@ -197,6 +197,8 @@ RESULT = Result(
     remarks=[
         "The infimum is over ε > 0, but N(ε) is defined on (0, 1]. Lemma 15 needs 2ε ≤ 1; for "
         "larger ε the term εT alone gives the bound.",
+        "Lemma 15 is stated for generalized smooth U, which this theorem does not assume. The "
+        "lemma's proof does not use that hypothesis.",
         "The proof writes both H(α) and F(α) for the cover.",
         "The logarithm ln(4TN²/(dε)) in the proof is negative once d > 4TN²/ε. The display needs "
         "d ≤ T; for larger d the theorem's bound exceeds a constant times T.",

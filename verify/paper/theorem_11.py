@@ -55,16 +55,15 @@ def _privacy_ratio(points: int) -> Fraction:
     id="theorem-11.statement",
     source="Section 6, Theorem 11",
     uses=["theorem-19.statement", "lemma-2.statement"],
-    disputed="Let U be all point masses on ℕ. It is not generalized smooth: the masses μ0({n}) "
-    "tend to 0, and each has envelope 1. Yet one learner serves every class. With k labels equal "
-    "to 1 among m, it outputs the constant 1 with odds (21/20)^(2k − m), and otherwise the "
-    "constant 0. Under a point mass no function beats the better constant, so the learner fails "
-    "only if P(y = 1) is more than ε/2 from 1/2, and the less often the further it is. Computed "
-    "exactly, at ε = 1/4 and m = 500: it is (0.1, 0)-private over all neighbouring data sets, and "
-    "at P(y = 1) = 5/8 it outputs the worse constant with probability below 1/32. Argued: that "
-    "this bounds every D, that the size of the space plays no part, and that for every ε the "
-    "failure probability falls geometrically in m. theorem-11.majority tests the argued steps on "
-    "small spaces.",
+    disputed="Let U be all point masses on ℕ. It is not generalized smooth, as μ0({n}) → 0. With k "
+    "labels 1 among m, output the constant 1 with odds (21/20)^(2k−m), else the constant 0. This "
+    "is (0.1, 0)-private, as (21/20)² ≤ e^0.1. Under a point mass the better constant is optimal, "
+    "and the chance of missing it by more than ε vanishes as m grows.",
+    reading="Computed exactly, at ε = 1/4 and m = 500: the learner is (0.1, 0)-private over all "
+    "neighbouring data sets, and at P(y = 1) = 5/8 it outputs the worse constant with probability "
+    "below 1/32. Argued: that this bounds every D, that the size of the space plays no part, and "
+    "that for every ε the failure probability falls geometrically in m. theorem-11.majority tests "
+    "the argued steps on small spaces.",
     points=sampled_from([2, 16]),
     instances=16,
 )
@@ -131,13 +130,10 @@ RESULT = Result(
             "Theorem 11 omits the hypothesis that U is convex",
             ["theorem-11.statement"],
             severity="statement",
-            cause="The proof applies Theorem 19, which assumes that U is convex, because Lemma 18 "
-            "runs the learner on mixtures of members. Without it, all point masses on ℕ are a "
-            "counterexample: they are not generalized smooth, and a noisy majority vote learns "
-            "every class privately under them.",
-            repair="Assume that U is convex. The authors' COLT 2026 version adds this hypothesis.",
-            consequence="Generalized smoothness characterises private learnability for convex "
-            "classes only. That it is sufficient, which is Theorem 12, needs no convexity.",
+            priority=4,
+            cause="The proof uses Theorem 19, which needs convexity.",
+            repair="Assume that U is convex.",
+            consequence="The converse, Theorem 12, needs no convexity.",
             corrected_in="the COLT 2026 version (PMLR 336:729–759), as Theorem 20",
         )
     ],

@@ -114,7 +114,7 @@ def statement(
     $\epsilon, \delta, \alpha \in (0, 1)$, then some $(\alpha, 0)$-private learner is
     $(\epsilon, \delta)$-accurate with $m \lesssim \frac{d \log(1/\epsilon) + \log(1/\delta)}
     {\epsilon^2} + \frac{d \log(\rho^{-1}(\epsilon))}{\alpha \epsilon}$."""
-    inverse = note("ρ", rho(U, mu0)).inverse
+    inverse = rho(U, mu0).inverse
     d, delta = note("d", vc_dimension(F)), note("δ", exp(-L))
     require("d ≥ 1", d >= 1)
     m = samples(F, U, epsilon, alpha, delta)
@@ -123,7 +123,7 @@ def statement(
     else:
         for_privacy = d * sign * log(note("ρ⁻¹(ε)", inverse(epsilon)))
     bound = (d * log(1 / epsilon) + L) / epsilon**2 + for_privacy / (alpha * epsilon)
-    return lesssim(m, bound)
+    return lesssim(m, bound, "m ≲ the bound")
 
 
 sign_only = statement.variant(
@@ -263,19 +263,14 @@ RESULT = Result(
     uses=["lemma-20", "theorem-21"],
     findings=[
         Finding(
-            "The private sample size lacks a term log(1/δ)/(αε)",
+            "The private sample sizes of Theorems 12 and 21 lack a term log(1/δ)/(αε)",
             ["theorem-21.statement", "theorem-12.sign-only"],
             severity="statement",
-            cause="Take one point and the two constant functions. The data sets with every label "
-            "0 and every label 1 differ in m entries, so an (α, 0)-private learner that is right "
-            "on each with probability 1 − δ has e^(αm) ≥ (1 − δ)/δ. With α = 1/L and δ = e^(−L), "
-            "m must grow like L². The bounds of Theorems 12 and 21 grow like L, also once the "
-            "sign of log ρ⁻¹(ε) is corrected.",
-            repair="Add log(1/δ)/(αε) to both bounds. In Theorem 12, also take the cover at scale "
-            "ε/2, since the last step doubles ε; the term becomes "
-            "(d·log(C/ρ⁻¹(ε/2)) + log(1/δ))/(αε).",
-            consequence="The added term matters only when δ is small and α is below ε. That "
-            "generalized smoothness suffices for private learning is unaffected.",
+            priority=3,
+            cause="Privacy between the two labellings forces e^(αm) ≥ (1 − δ)/δ, so m grows like "
+            "L², and either bound at most like L.",
+            repair="Add log(1/δ)/(αε) to both; in Theorem 12, also cover at scale ε/2.",
+            consequence="It matters only for small δ and α < ε. Learnability is unaffected.",
         )
     ],
     remarks=[

@@ -87,13 +87,14 @@ def statement(
     samples: Samples = every_learner_needs,
     completed: bool = False,
 ) -> Assertions:
-    r"""A finite class $F$ has an $(\alpha, 0)$-private, $(\epsilon, \delta)$-accurate learner with
+    r"""As the next sentence uses it, a finite class $F$ has an $(\alpha, 0)$-private,
+    $(\epsilon, \delta)$-accurate learner with
     $m \lesssim \frac{d + \log(1/\delta)}{\epsilon^2} + \frac{\log|F|}{\alpha \epsilon}$."""
     d, delta = note("d", vc_dimension(F)), note("δ", exp(-L))
     # The learner must serve every marginal, so any one μ bounds it from below.
     m = samples(F, Family([mu]), epsilon, alpha, delta)
     for_privacy = log(len(F)) + (L if completed else 0)
-    return lesssim(m, (d + L) / epsilon**2 + for_privacy / (alpha * epsilon))
+    return lesssim(m, (d + L) / epsilon**2 + for_privacy / (alpha * epsilon), "m ≲ the bound")
 
 
 repaired = statement.repaired(

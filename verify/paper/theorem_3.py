@@ -7,7 +7,7 @@ from constructions.learning.classes import HypothesisClass, thresholds
 from constructions.learning.dimensions import vc_dimension
 from constructions.learning.minimax import minimax_regret
 from constructions.measures.named import diracs
-from verify import Result, claim, eq, integers, note
+from verify import Result, claim, eq, integers, note, unchecked
 from verify.claims.relations import Statement
 from verify.paper import lemma_1
 
@@ -34,6 +34,13 @@ repaired = statement.repaired(
     "adversary of Lemma 1 defeats the first consistent learner. The equivalence itself is out of "
     "reach, as every family on a finite space meets all three conditions.",
     mutants=[{"side": max}],
+)
+
+sufficiency = unchecked(
+    "theorem-3.sufficiency",
+    "A generalized smooth family is strongly VC learnable.",
+    "The paper cites this from earlier work. Theorems 6 and 7 give algorithms for it.",
+    source="Section 3, proof of Theorem 3",
 )
 
 
@@ -63,12 +70,10 @@ def separation(
 RESULT = Result(
     "theorem-3",
     "Learnability is generalized smoothness",
-    [statement, repaired, separation],
+    [statement, repaired, sufficiency, separation],
     uses=["definition-5", "lemma-1", "lemma-2"],
     remarks=[
         "Definition 3 writes m_U(ε, d) without introducing d, the VC dimension of F.",
-        "That generalized smoothness gives strong learnability is cited from earlier work; "
-        "Theorems 6 and 7 give algorithms for it.",
     ],
     also_numbered="Theorem 9",
 )

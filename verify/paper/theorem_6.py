@@ -27,6 +27,7 @@ from verify import (
     note,
     pick,
     sampled_from,
+    unchecked,
 )
 from verify.claims.relations import Statement
 from verify.paper.support.optimized_rates import erm_linear, erm_power
@@ -160,6 +161,15 @@ def decomposition(F: HypothesisClass, target: Event, x: Points, dummies: Bits) -
     return le(mistakes(x), mistakes(truncated(x, dummies)) + sum(dummies), trivial=len(x))
 
 
+cited_bound = unchecked(
+    "theorem-6.cited-bound",
+    r"On a $\sigma$-smooth sequence, ERM's expected mistakes are at most "
+    r"$C \sqrt{(d/\sigma) T \ln^5 T}$.",
+    "The paper cites this, with 1/σ improved to 1/√σ on the strength of a second citation. "
+    "The cited proofs were not examined.",
+    source=SOURCE,
+)
+
 RESULT = Result(
     "theorem-6",
     "ERM on realizable labels",
@@ -175,6 +185,7 @@ RESULT = Result(
         ladders,
         erm_transfer,
         decomposition,
+        cited_bound,
         erm_linear,
         erm_power,
     ],
@@ -195,8 +206,6 @@ RESULT = Result(
         "does not introduce d, the VC dimension, or the constant C.",
         "The proofs of Theorems 6 and 7 say that the cited works give regret lower bounds; they "
         "are upper bounds.",
-        "The bound on the smooth sequence is cited, with its 1/σ improved to 1/√σ on the strength "
-        "of a second citation. Neither is checked here.",
     ],
     also_numbered="Theorem 13",
 )

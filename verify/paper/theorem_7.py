@@ -34,6 +34,7 @@ from verify import (
     sampled_from,
     sequences,
     step,
+    unchecked,
 )
 from verify.claims.relations import Statement
 from verify.paper.support.optimized_rates import cover_linear, cover_power
@@ -266,6 +267,14 @@ def cover_size(
     return le(log(len(H)), factor * d * (2 - log(alpha)))
 
 
+cited_bounds = unchecked(
+    "theorem-7.cited-bounds",
+    r"R-Cover's regret decomposition holds, and so do its bounds on $\bar\Delta$ and "
+    r"$\tilde\Gamma$.",
+    "They are taken from the paper on R-Cover, whose text was not examined.",
+    source=SOURCE,
+)
+
 RESULT = Result(
     "theorem-7",
     "R-Cover on any labels",
@@ -280,6 +289,7 @@ RESULT = Result(
         eq_10,
         cover_size,
         benchmark,
+        cited_bounds,
         cover_linear,
         cover_power,
     ],
@@ -287,8 +297,6 @@ RESULT = Result(
     remarks=[
         "“For any adaptive adversary” should say U-constrained, as Theorem 6 does. The infimum "
         "should be over ε ∈ (0, 1].",
-        "The regret decomposition and the bounds on Γ̃ are taken from the paper on R-Cover, and are "
-        "not checked here.",
     ],
     also_numbered="Theorem 14",
 )

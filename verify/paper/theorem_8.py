@@ -59,7 +59,7 @@ def _lower_bound(U: DistributionClass, epsilon: Fraction, d: int, T: int) -> Ite
     require("N(ε) is known exactly", fragments.is_exact)
     N = note("N", fragments.lower)
     require("3d ≤ N", 3 * d <= N)
-    hard = hard_instance(U, note("A", fragments.sets), d, T, epsilon)
+    hard = hard_instance(U, note("A", fragments.sets), d, epsilon=epsilon, horizon=T)
     regret = hidden_path(hard.adversary, T).forced_regret()
     yield le(vc_dimension(hard.functions), d, "VC(F) ≤ d")
     bound = minimum((sqrt(epsilon * d * T * log(Fraction(N, d))), epsilon * T))
@@ -164,7 +164,8 @@ def eq_11(
     \lceil \log_2(|I_j| + 1) \rceil \gtrsim \min(d, N) \log_2(\lceil N/d \rceil + 1)$."""
     I = note("I", cut(N, d))  # noqa: E741
     total = sum(rounded(log(len(block) + 1, 2)) for block in I)
-    yield ge(_dimension(littlestone_dimension, I), total, "Ldim(F) ≥ the sum over the blocks")
+    term = "⌈log₂(|I_j| + 1)⌉" if rounded is ceil else "⌊log₂(|I_j| + 1)⌋"
+    yield ge(_dimension(littlestone_dimension, I), total, f"Ldim(F) ≥ Σ_j {term}")
     bound = min(d, N) * log(ceil(Fraction(N, d)) + 1, 2)
     yield gtrsim(total, bound, "the sum ≳ min(d, N) log₂(⌈N/d⌉ + 1)")
 
@@ -194,13 +195,13 @@ def oblivious(
     T: int,
     adversary: Callable[[EmulatingAdversary, int], Adversary] = _emulating,
 ) -> Assertions:
-    r"""The adversary that emulates $\lceil \epsilon T/2 \rceil$ classical steps, and advances only
-    when $x_t \in A_{i_t}$, is oblivious: with the classical coins fixed, $\mu_t$ does not depend on
-    the samples."""
+    r"""As the theorem needs, the adversary that emulates $\lceil \epsilon T/2 \rceil$ classical
+    steps is oblivious: with the classical coins fixed, $\mu_t$ does not depend on the samples."""
     X, rest = Space(N), (1 - epsilon) / (N - 1)
     U = note("U", Family([Distribution([epsilon if x == i else rest for x in X]) for i in X]))
     coins = [pick(f"coin {s}", (0, 1)) or 0 for s in range(1, ceil(epsilon * T / 2) + 1)]
-    player = adversary(hard_instance(U, singletons(X).members, 1, T, epsilon, coins).adversary, T)
+    hard = hard_instance(U, singletons(X).members, 1, epsilon=epsilon, horizon=T, coins=coins)
+    player = adversary(hard.adversary, T)
     states = [player.start()]
     for t in range(1, T + 1):
         laws = list(dict.fromkeys(map(player.distribution, states)))
@@ -213,7 +214,7 @@ def oblivious(
             if player.label(state, x) != 1 - y
         )
         states = list(dict.fromkeys(reached))
-    return le(len(laws), 1, "the samples leave one possible μ_t")
+    return step("μ_t is independent of the samples", len(laws) == 1)
 
 
 @claim(
@@ -290,10 +291,11 @@ RESULT = Result(
             "samples.",
             repair="Draw a path of the tree first, play each node for k = T/Ldim rounds, and bias "
             "its labels by about 1/√(εk).",
-            consequence="The bound survives; as written it is proved for adaptive adversaries.",
+            consequence="As written, the bound is proved for adaptive adversaries, and the repair "
+            "extends it.",
         ),
         Finding(
-            "Eq. (11) rounds the Littlestone dimension of thresholds up",
+            "Eq. (11), in the proof of Theorem 8, rounds a Littlestone dimension up",
             ["theorem-8.eq-11"],
             severity="typo",
             cause="A shattered tree of depth L needs 2^L functions, and a block has |I_j| + 1.",

@@ -22,7 +22,7 @@ def test_the_union_bound_fails_for_the_good_event(seed):
 def test_the_failure_budget_is_exceeded(seed):
     outcome = refutation(CLAIMS["failure-budget"], seed=seed)
     assert outcome.witness.inputs["n"] == 1
-    assert [step.name for step in outcome.steps if step.witness] == ["the failure probability"]
+    assert [step.name for step in outcome.steps if step.witness] == ["β + m K_n γ_n ≤ 2β"]
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -22,4 +22,3 @@ def test_the_majority_learner_serves_point_masses_but_not_their_mixtures():
 def test_the_finding_credits_the_later_version():
     [finding] = theorem_11.RESULT.findings
     assert "COLT 2026" in finding.corrected_in
-    assert "COLT 2026" in finding.repair

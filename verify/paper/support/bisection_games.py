@@ -59,8 +59,8 @@ def play(learner: LearnerLike, U: SpillPattern, T: int, side: Any = min) -> Bise
     game = bisection_adversary(U.family(), learner, U.epsilon, T, pick=pick, side=side)
     for t, step in enumerate(game.rounds, 1):
         note(f"c_{t}", step.midpoint)
-        note(f"μ_{t}, by position", by_position(step.member))
-        note(f"P(ŷ′ = z, x_{t} ∈ {{c_{t}}}) for z = 0, 1", step.rehearsed)
+        note(f"the masses of μ_{t} by position are", by_position(step.member))
+        note(f"the chances of ŷ′ = 0 and ŷ′ = 1 with x_{t} ∈ {{c_{t}}} are", step.rehearsed)
         note(f"(a_{t}, b_{t})", step.interval)
     return game
 

@@ -88,7 +88,8 @@ def every_learner_needs(
     mu, f, g = max(product(U, F, F), key=lambda choice: choice[0](choice[1] ^ choice[2]))
     first, second = labelled(mu, f), labelled(mu, g)
     require("no output serves both labellings", are_conflicting(F, first, second, epsilon))
-    note("the marginal, and the two labellings", (mu, f, g))
+    note("D_X", mu)
+    note("the two labellings are", (f, g))
     bound = private_sample_lower_bound(F, first, second, epsilon, alpha, delta)
     return note("every private, accurate learner needs m ≥", bound.samples)
 

@@ -11,7 +11,7 @@ from constructions.measures.distribution import Distribution
 from constructions.measures.space import Event, Space, are_disjoint
 from verify import Domain, Merge, Scope, Size, Source, Symbols, distributions, events, sequences
 from verify.claims.domains.base import EmptyDomainError
-from verify.claims.values import Json
+from verify.claims.values import Json, show
 
 _LAWS = distributions()
 
@@ -79,6 +79,10 @@ class PairsDomain(Domain[Pairs]):
         if len(sets) != len(pairs.members) or not are_disjoint(sets) or pairs.own_mass == 0:
             raise InputError("the sets must be disjoint, each with a member that has mass on it")
         return pairs
+
+    def show(self, value: Pairs) -> str:
+        pairs = enumerate(zip(value.sets, value.members, strict=True), 1)
+        return ", ".join(f"(A_{i} = {show(A)}, μ_{i} = {show(mu)})" for i, (A, mu) in pairs)
 
     def _most_listed(self, scope: Scope) -> int:
         return min(self._most, max(self._least, scope.length))

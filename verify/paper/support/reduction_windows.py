@@ -43,6 +43,7 @@ def window_reduction(pairs: Pairs, n: int, K: int, ones: Side) -> tuple[Pairs, T
     block, window = pairs[start : 2 * start + 1], slice(start, start + K)
     require("μ_i(A_j) ≤ 2^(−n) inside the block", block.spill <= Fraction(1, 2**n))
     inside = pairs[window]
-    note("the window", inside.sets)
-    always_one = note("always labelled 1", pairs.sets[0].space.event().union(*ones(pairs, window)))
+    note("the window is", inside.sets)
+    always_one = pairs.sets[0].space.event().union(*ones(pairs, window))
+    note("the points always labelled 1 are", always_one)
     return inside, threshold_reduction(inside.sets, inside.members, always_one)

@@ -48,7 +48,12 @@ class SpillPatterns(Domain[SpillPattern]):
         return SpillPattern(*(kind.from_json(data[name], scope) for name, kind in _FIELDS.items()))
 
     def show(self, value: SpillPattern) -> str:
-        return "the Diracs, with ε = 1" if value.epsilon == 1 else show(value)
+        if value.epsilon == 1:
+            return "the Diracs, with ε = 1"
+        own = f"the laws with mass ε = {show(value.epsilon)} or ε/2 on one set"
+        if not (value.offsets and value.spilled):
+            return f"{own} and none on the others"
+        return f"{own}, spilling the share {show(value.spilled)} at offsets {show(value.offsets)}"
 
     def simpler(self, value: SpillPattern) -> Iterator[SpillPattern]:
         for name, domain in _FIELDS.items():

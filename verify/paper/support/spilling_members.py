@@ -75,6 +75,24 @@ def conflict_levels(nu: Family) -> Domain[Fraction]:
     return _OftenTied(Fraction(1), [maximum(member) for member in nu])
 
 
+def ring_members(count: int, fan: int) -> Family:
+    """The first members of rings of 2·fan + 1 points, in which any two points are in conflict.
+
+    Each member has weight 1 on its own point, and 2 on each of the next `fan` in its ring.
+    """
+    ring = 2 * fan + 1
+    space = Space(count + -count % ring)
+
+    def weight(own: int, x: int) -> int:
+        ahead = (x - own) % ring
+        return 0 if x // ring != own // ring or ahead > fan else 2 if ahead else 1
+
+    return Family(
+        Distribution.from_integers([weight(own, x) for x in range(len(space))], space)
+        for own in range(count)
+    )
+
+
 @cache
 def coordinate_members(sizes: tuple[int, ...]) -> tuple[tuple[Distribution, ...], ...]:
     """On the product of ranges of these sizes: for each coordinate, the uniform law given each of
