@@ -191,7 +191,7 @@ def large_set(
     sigma = note("σ", eta / epsilon)
     A = note("A_t", rule(mu, mu0, epsilon, eta, X.cells).removed)
     require("μ0(A_t) > ε", gt(mu0(A), epsilon))
-    B = note("B", medium_subset(mu0, X.event(A), epsilon, pick).portion)
+    B = note("B", medium_subset(mu0, X.event(A), epsilon, pick=pick).portion)
     yield le(B.mass(mu0), epsilon, "μ0(B) ≤ ε")
     yield from (
         chain(B.mass(mu))

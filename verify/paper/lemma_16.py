@@ -87,7 +87,7 @@ def atomic_case(
     else:
         require("m ≥ ε/2", ge(m, epsilon / 2))
         boundary_case("m = ε/2", m == epsilon / 2)
-    atoms = gather_atoms(mu, A & X.atoms, epsilon / 2, pick)
+    atoms = gather_atoms(mu, A & X.atoms, epsilon / 2, pick=pick)
     yield from _has_medium_mass(note("B", cut_from_cells(mu, X.event(A), 0, atoms)), epsilon)
 
 
@@ -133,7 +133,7 @@ RESULT = Result(
     [statement, atomic_case, atomic_case_repaired, diffuse_case, diffuse_case_repaired],
     findings=[
         Finding(
-            "The greedy sum never exceeds ε/2 when the atoms weigh exactly ε/2",
+            "The greedy sum of Lemma 16 never exceeds ε/2 when the atoms weigh exactly ε/2",
             ["lemma-16.atomic-case"],
             severity="boundary",
             cause=(
@@ -144,7 +144,7 @@ RESULT = Result(
             consequence="None: the lemma stands, and so does Lemma 15.",
         ),
         Finding(
-            "The subset has mass exactly ε/2 when A has no atoms",
+            "The subset of Lemma 16 has mass exactly ε/2 when A has no atoms",
             ["lemma-16.diffuse-case"],
             severity="typo",
             cause=(

@@ -147,7 +147,8 @@ def strict(
     r"""For $(\mu_0, \rho)$-generalized smooth $\mu_t$, $\eta = \rho(\epsilon)/\epsilon$ and
     $A_t = \{d\mu_t/d\mu_0 > \eta\}$:
     $\eta \mu_0(A_t) < \mu_t(A_t) \le \rho(\mu_0(A_t))$."""
-    rho = note("tolerance", piecewise_linear_tolerance(_evenly_spaced(rises)))
+    rho = piecewise_linear_tolerance(_evenly_spaced(rises))
+    note("the corners of ρ, which climbs by the rises, are", rho.corners)
     require("ρ is well-behaved", rho.is_well_behaved)
     require("μ(A) ≤ ρ(μ0(A)) for all A", smoothness_violation(Family([mu]), mu0, rho) is None)
     eta = note("η", rho(epsilon) / epsilon)
@@ -235,7 +236,7 @@ RESULT = Result(
     [statement, density, strict, strict_repaired, dummy, concave_envelope],
     findings=[
         Finding(
-            "A strict inequality fails when no point is replaced",
+            "A strict inequality in Lemma 5 fails when no point is replaced",
             ["lemma-5.strict"],
             severity="boundary",
             cause=(

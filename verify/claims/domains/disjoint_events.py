@@ -60,7 +60,16 @@ class DisjointEvents(DomainOnSpace[tuple[Event, ...]]):
         return Size(steps=len(value), detail=sum(map(len, value)))
 
     def symbolic(self, symbols: Symbols) -> tuple[Event, ...]:
-        return symbols.choice(list(_all_sequences(self.space(symbols).whole)))
+        unused = self.space(symbols).whole
+        sets: list[Event] = []
+        while unused:
+            # The empty event comes first, and ends the sequence.
+            event = symbols.choice(list(unused.subsets())[not sets :])
+            if not event:
+                break
+            sets.append(event)
+            unused -= event
+        return tuple(sets)
 
 
 def disjoint_events(

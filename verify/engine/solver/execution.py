@@ -34,6 +34,8 @@ MAX_PATHS = 100_000
 _PATH_COST = 500
 # A claim that asks for few instances is slow to run, in ways that the budget does not see.
 _SEARCH_COST = 200_000
+# Nor does it see work on known values, which often doubles with each further point.
+_CHEAP_POINTS = 5
 _LONGEST_MESSAGE = 160
 
 
@@ -69,14 +71,14 @@ class Execution:
         self.scalars: dict[str, Kind] = {}
         """The inputs that have been a single unknown."""
 
-    def paths(self) -> Iterator[Path]:
+    def paths(self, weight: int = 1) -> Iterator[Path]:
         """Each path in turn, to be run before the next is asked for."""
         pending = [Start()]
         while pending:
             self._paths += 1
             if self._paths > MAX_PATHS:
                 raise Exhausted(f"there are over {MAX_PATHS:,} paths")
-            self._workshop.budget.spend(self._cost)
+            self._workshop.budget.spend(self._cost * weight)
             activity.begin()
             yield (path := Path(self._workshop, pending.pop()))
             pending.extend(path.others)
@@ -86,7 +88,9 @@ class Execution:
     ) -> None:
         """Returns only if the claim holds on every path. Raises Counterexample or Obstacle."""
         spaces = self._inputs.scope(sizes).spaces
-        for path in self.paths():
+        coverage.has_space |= bool(spaces)
+        points = max(map(len, spaces.values()), default=0)
+        for path in self.paths(weight=2 ** max(0, points - _CHEAP_POINTS)):
             unknowns = Unknowns(path, spaces, length, listed, coverage)
             trace = _Trace(path, unknowns, length, SymbolicRun(path, self._focus.dropped_premises))
             try:

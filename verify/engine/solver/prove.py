@@ -61,6 +61,9 @@ def _budget_of(task: Task) -> int:
     share = Fraction(task.claim.instances or DEFAULT_INSTANCES, DEFAULT_INSTANCES)
     usual = max(_LEAST_EFFORT, min(share, Fraction(1)))
     size = DEFAULT_BUDGET * (THOROUGH_FACTOR if task.options.thorough else 1)
+    if task.options.family is not None:
+        # The scope is then that one family, so a proof adds less to the search.
+        size //= 4
     return max(_LEAST_BUDGET, int(size * (task.claim.proof_effort or usual)))
 
 

@@ -8,29 +8,21 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, Literal, NoReturn, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
-from constructions.errors import InputError
 from constructions.exact.logic import Formula
 from constructions.exact.rationals import NonRational
 from constructions.exact.reals import Real, Symbolic
 from verify.engine.solver import operations
-from verify.engine.solver.code_scan import OUR_MODULES, is_ours
-from verify.engine.solver.obstacles import Refusal
+from verify.engine.solver.code_scan import is_ours
+from verify.engine.solver.opaque import OPERATION_COST, Opaque
 from verify.engine.solver.paths import CURRENT_PATH, Path
 from verify.engine.solver.terms import Kind, Term
 
 PythonType: TypeAlias = Literal["int", "fraction", "either"]
 """What the value would be on numbers. It matters, since int / int is a float."""
 
-_OPERATION_COST = 5
 _LARGEST_LISTED_VALUE = 64
-_ATTRIBUTES = frozenset(dir(Fraction)) | frozenset(dir(int))
-_FRACTION_OPERATORS = frozenset({"forward", "reverse", "_richcmp", "__eq__", "__pow__"})
-
-
-def _refusing(what: str) -> Callable[..., Any]:
-    return lambda self, *_, **__: self.refuse(what)
 
 
 def _is_infinite(value: Any) -> bool:
@@ -55,35 +47,18 @@ def _remembered(method: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
             if type(result) is not bool:
                 path.results[key] = result.term, result._type if type(result) is Symbol else None
             return result
-        path.budget.spend(_OPERATION_COST)
+        path.budget.spend(OPERATION_COST)
         return Truth(path, known[0]) if known[1] is None else Symbol(path, *known)
 
     return quick
 
 
-class _Unknown:
-    """What symbols and truths share: arithmetic, as a bool is an int, and the refusals."""
+class _Arithmetic(Opaque):
+    """What symbols and truths share, since a bool is an int."""
 
     __slots__ = ()
-    # numpy would otherwise look for attributes, and convert.
-    __array_ufunc__ = None
-
-    _path: Path
-    term: Term
-
-    def _live_path(self) -> Path:
-        current = CURRENT_PATH.get()
-        if current is not self._path:
-            reason = "it keeps a value from one evaluation for the next"
-            if current is None:
-                self._path.stop = self._path.stop or Refusal(reason)
-                raise InputError(f"a claim must depend on its inputs alone, but {reason}")
-            current.refuse(reason)
-        self._path.budget.spend(_OPERATION_COST)
-        return self._path
-
-    def refuse(self, what: str) -> NoReturn:
-        self._live_path().refuse(what, self.term)
+    # Defining __eq__ would otherwise replace the refusal with a plain TypeError.
+    __hash__ = Opaque.__hash__
 
     def _operand(self, value: Any) -> tuple[Term, PythonType] | None:
         """A number as a polynomial, or None for anything that is no number."""
@@ -273,41 +248,8 @@ class _Unknown:
     def __ne__(self, other: object) -> Any:
         return self._comparison(self, "distinct", other)
 
-    __hash__ = _refusing("it hashes an unknown, as a set, a dict key or a cache does")
-    __float__ = __complex__ = _refusing("it converts an unknown to a float")
-    __round__ = _refusing("it rounds an unknown")
-    __str__ = __format__ = _refusing("it turns an unknown into text")
-    __reduce_ex__ = _refusing("it pickles an unknown")
 
-    def __repr__(self) -> str:
-        # A debugger or a traceback may look once the run is over.
-        return "<unknown>" if CURRENT_PATH.get() is None else str(self)
-
-    def __copy__(self) -> Self:
-        return self
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
-
-    def __getattr__(self, attribute: str) -> Any:
-        if attribute in _ATTRIBUTES:
-            self.refuse(f"it reads .{attribute} of an unknown")
-        raise AttributeError(f"a number has no attribute {attribute!r}")
-
-    @property  # type: ignore[misc]
-    def __class__(self) -> type:
-        """``isinstance`` looks here before it says no, which on a number might have been yes."""
-        asker: Any = sys._getframe(1)
-        while (module := asker.f_globals.get("__name__", "")) == "abc":
-            asker = asker.f_back
-        expected = module == "fractions" and asker.f_code.co_name in _FRACTION_OPERATORS
-        if not (expected or module.startswith(OUR_MODULES) or CURRENT_PATH.get() is None):
-            built = module == "fractions"
-            self.refuse(f"it {'makes a Fraction' if built else 'tests the type'} of an unknown")
-        return type(self)
-
-
-class Symbol(_Unknown, Symbolic):
+class Symbol(_Arithmetic, Symbolic):
     """A number that depends on the unknowns."""
 
     __slots__ = ("_path", "_type", "term")
@@ -331,7 +273,7 @@ class Symbol(_Unknown, Symbolic):
         return None
 
 
-class Truth(_Unknown, Formula):
+class Truth(_Arithmetic, Formula):
     """A bool that depends on the unknowns."""
 
     __slots__ = ("_path", "term")

@@ -148,6 +148,16 @@ def test_a_given_family_takes_the_place_of_the_unknown_one():
     assert_no_proof(light, "over 12 points", family=Family([["1/20"] * 20]))
 
 
+def test_a_proof_on_a_given_family_is_never_for_all_values():
+    @claim(U=families(), x=rationals(0, 1))
+    def light(U, x):
+        return le(x * U.envelope([0]), Fraction(1, 2))
+
+    found = attempt(light, family=Family([["1/2", "1/2"]]))
+    assert found.verdict == "proved-bounded"
+    assert found.report.scope == "the given family as U, 2 points, all values of x"
+
+
 def test_a_small_budget_gives_a_smaller_scope_or_none():
     found = attempt(triangle.variant(proof_effort=Fraction(1, 100)))
     assert found.report.scope.startswith("up to 2 points")
