@@ -43,7 +43,6 @@ _FAMILIES = (_small_scales(1), _small_scales(2))
     id="lemma-20.statement",
     source="Appendix F.2, Lemma 20",
     reading=f"{INVERSE_READING} F_ε is a smallest cover, by Definition 7 as it is worded.",
-    uses=["proposition-4.transfer"],
     F=hypothesis_classes(min_functions=2),
     U=families_over,
     mu0=distributions(),
@@ -83,7 +82,6 @@ RESULT = Result(
     "lemma-20",
     "Uniform covers under generalized smoothness",
     [statement, repaired],
-    uses=["proposition-4"],
     findings=[
         Finding(
             "Lemma 20 and Theorem 12 write ρ⁻¹(ε) for its reciprocal",

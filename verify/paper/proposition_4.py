@@ -38,7 +38,7 @@ statement = unchecked(
     "$U$ has uniform covers for all VC classes, or equally for all generalized threshold classes, "
     "if and only if it is generalized smooth.",
     "On a finite space every class is its own cover, and every family is generalized smooth. The "
-    "steps of both directions are tested.",
+    "steps of both directions are tested, the disjoint sets as lemma-1.disjoint-sets.",
     source="Section 3.1, Proposition 4",
     uses=["proposition-4.transfer", "proposition-4.packing", "lemma-2.statement"],
 )
@@ -117,7 +117,8 @@ RESULT = Result(
     "proposition-4",
     "Uniform covers and generalized smoothness",
     [statement, transfer, packing, no_small_cover],
-    uses=["lemma-1", "lemma-2"],
+    # The proof borrows the disjoint sets that open the proof of Lemma 1, but not that lemma.
+    uses=["lemma-2"],
     remarks=[
         "ρ⁻¹ is never defined. The proof needs any z > 0 with ρ(z) ≤ ε.",
         "With Definition 7 as worded, a large packing does not by itself rule out a small cover: "

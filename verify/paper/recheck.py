@@ -85,7 +85,8 @@ def covering_scale(cover: Iterable[Set], F: Sequence[Set], U: Sequence[Law]) -> 
 
 def fragmentation(U: Sequence[Law], epsilon: Fraction) -> int:
     """N(ε): the most disjoint sets of envelope at least ε."""
-    heavy = [A for A in subsets(range(len(U[0]))) if envelope(U, A) >= epsilon]
+    X = range(within_reach(len(U[0]), 12))
+    heavy = [A for A in subsets(X) if envelope(U, A) >= epsilon]
 
     @cache
     def most(free: Set) -> int:
@@ -321,7 +322,8 @@ def hedge_bound(w: Witness, epsilon: Fraction) -> str:
     def best_loss(functions: Sequence[Set], rounds: Sequence[tuple[Law, Set]]) -> Fraction:
         """E min_f Σ_t 1[f(x_t) ≠ y_t]."""
         total = Fraction(0)
-        for xs in product(w.X, repeat=within_reach(len(rounds), 6)):
+        within_reach(len(w.X) ** len(rounds), 50_000)
+        for xs in product(w.X, repeat=len(rounds)):
             drawn = list(zip(xs, rounds, strict=True))
             loss = min(sum(x in f ^ labels for x, (_, labels) in drawn) for f in functions)
             total += prod(mu[x] for x, (mu, _) in drawn) * loss
