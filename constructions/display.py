@@ -1,4 +1,4 @@
-"""HTML tables, for the objects that display themselves in a notebook."""
+"""Tables and formulas, for the objects that display themselves in a notebook."""
 
 from collections.abc import Iterable
 from fractions import Fraction
@@ -12,6 +12,14 @@ def html_table(header: Iterable[object], rows: Iterable[Iterable[object]], title
     caption = f"<caption>{escape(title)}</caption>" if title else ""
     body = "".join(_row("td", row) for row in rows)
     return f"<table>{caption}<thead>{_row('th', header)}</thead><tbody>{body}</tbody></table>"
+
+
+def latex_number(value: object) -> str:
+    """An exact number in LaTeX, without dollar signs."""
+    if isinstance(value, Fraction | int):
+        top, _, bottom = format_rational(value).partition("/")
+        return rf"\frac{{{top}}}{{{bottom}}}" if bottom else top
+    return rf"\left({value.latex()}\right)" if hasattr(value, "latex") else str(value)
 
 
 def _row(tag: str, cells: Iterable[object]) -> str:

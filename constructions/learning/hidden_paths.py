@@ -69,7 +69,7 @@ class HiddenPath:
         >>> from constructions.learning.lower_bounds import hard_instance
         >>> from constructions.measures.named import diracs
         >>> U = diracs(3)
-        >>> hard = hard_instance(U, [U.space.event([x]) for x in U.space], 1, 2, 1)
+        >>> hard = hard_instance(U, [[0], [1], [2]], 1, epsilon=1, horizon=2)
         >>> hidden_path(hard.adversary, 2).forced_regret()
         Fraction(1, 1)
         """

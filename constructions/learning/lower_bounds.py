@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from constructions.arguments import as_tuple
+from constructions.display import html_table
 from constructions.errors import InputError
 from constructions.exact.ranges import check_count
 from constructions.exact.rationals import RationalLike, rational, unit_scale
@@ -115,13 +116,20 @@ class HardInstance:
     functions: HypothesisClass
     adversary: EmulatingAdversary
 
+    def _repr_html_(self) -> str:
+        inner = self.adversary.inner
+        header = ["disjoint sets", "functions", "Littlestone dimension", "emulated steps"]
+        row = [len(self.adversary.sets), len(self.functions), inner.tree.depth, inner.horizon]
+        return html_table(header, [row], "A hard instance")
+
 
 def hard_instance(
     family: DistributionClass,
     sets: Iterable[Iterable[Point]],
     dimension: int,
-    horizon: int,
     epsilon: RationalLike,
+    horizon: int,
+    *,
     coins: Sequence[int] | None = None,
 ) -> HardInstance:
     """A product of `dimension` thresholds over disjoint sets of envelope at least ε, with the
@@ -132,7 +140,7 @@ def hard_instance(
 
     >>> from constructions.measures.family import Family
     >>> U = Family([["1/2", "1/2", 0], [0, "1/2", "1/2"]])
-    >>> print(hard_instance(U, [U.space.event([x]) for x in U.space], 1, 8, "1/2").functions)
+    >>> print(hard_instance(U, [[0], [1], [2]], 1, "1/2", horizon=8).functions)
     {{0, 1, 2}, {1, 2}, {2}, ∅}
     """
     events = tuple(map(as_family(family).space.event, as_tuple(sets, "sets")))

@@ -89,7 +89,7 @@ def gather_atoms(
 
 
 def medium_subset(
-    measure: Distribution, event: Portion, epsilon: object, pick: Pick = first_admissible
+    measure: Distribution, event: Portion, epsilon: object, *, pick: Pick = first_admissible
 ) -> Piece:
     """A subset of the event with mass in (ε/2, ε], whenever there is one.
 

@@ -140,7 +140,7 @@ def separated_sets(
     light = tuple(i for i in graph if masses[i] <= level)
     heavy = graph.copy()
     heavy.remove_nodes_from(light)
-    selections = [light, greedy_independent_set(heavy, pick), greedy_independent_set(graph)]
+    selections = [light, greedy_independent_set(heavy, pick=pick), greedy_independent_set(graph)]
     best = max(selections, key=len)
     return SeparatedSets(scale, level, graph, tuple(sorted(best)))
 

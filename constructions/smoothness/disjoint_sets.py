@@ -50,6 +50,7 @@ def disjoint_sets(
     family: DistributionClass,
     chain: Iterable[Iterable[Point]],
     epsilon: RationalLike,
+    *,
     pick: Pick = first_admissible,
 ) -> DisjointSets:
     """Cut B_1 ⊇ B_2 ⊇ … into disjoint sets, each of envelope at least ε.

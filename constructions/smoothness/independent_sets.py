@@ -36,7 +36,7 @@ def turan_bound(graph: nx.Graph[Vertex]) -> Fraction:
 
 
 def greedy_independent_set(
-    graph: nx.Graph[Vertex], pick: Pick = first_admissible
+    graph: nx.Graph[Vertex], *, pick: Pick = first_admissible
 ) -> tuple[Vertex, ...]:
     """An independent set of at least `turan_bound` vertices, in the order they were taken.
 

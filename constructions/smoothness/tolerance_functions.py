@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import Any, Literal, TypeAlias, cast
 
 from constructions.arguments import as_pairs
-from constructions.display import html_table
+from constructions.display import html_table, latex_number
 from constructions.errors import InputError
 from constructions.exact.logic import for_all
 from constructions.exact.ranges import check_non_negative
@@ -99,6 +99,11 @@ class PowerTolerance(Tolerance):
     def __str__(self) -> str:
         factor = "" if self.factor == 1 else f"{self.factor} · "
         return f"ρ(z) = {factor}z" + ("" if self.exponent == 1 else f"^({self.exponent})")
+
+    def _repr_latex_(self) -> str:
+        factor = "" if self.factor == 1 else latex_number(self.factor) + r" \cdot "
+        exponent = "" if self.exponent == 1 else f"^{{{self.exponent}}}"
+        return rf"$\rho(z) = {factor}z{exponent}$"
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ CALLS = {
     "failure_probability": (mechanism, F, ones, half),
     "family_profile": (U, [half], p),
     "greedy_cover": (U, half, "printed"),
-    "hard_instance": (U, sets, 1, 2, half),
+    "hard_instance": (U, sets, 1, half, 2),
     "heaviest_subset": (p, q, X.whole, half),
     "hockey_stick": (p, q, 2),
     "if_else": (True, 1, 2),

@@ -45,7 +45,7 @@ def test_fixed_coins_are_the_labels():
 def test_the_emulation_advances_only_inside_the_set_that_is_due():
     family = spike(4, "1/2")
     sets = [family.space.event([x]) for x in (1, 2, 3)]
-    adversary = hard_instance(family, sets, 1, 8, "1/2", coins=[1, 0]).adversary
+    adversary = hard_instance(family, sets, 1, "1/2", 8, coins=[1, 0]).adversary
     assert adversary.distribution(adversary.start()) == family[1]
     assert [adversary.label(adversary.start(), x) for x in (0, 2)] == [Fraction(1, 2), 1]
     assert adversary.state_after([(0, 1)]) == adversary.start()
@@ -56,7 +56,7 @@ def test_the_emulation_advances_only_inside_the_set_that_is_due():
 def test_a_hard_instance_forces_regret_below_the_minimax_value(dimension):
     family = spike(5, "1/2")
     hard = hard_instance(
-        family, [family.space.event([x]) for x in range(1, 5)], dimension, 5, "1/2"
+        family, [family.space.event([x]) for x in range(1, 5)], dimension, "1/2", 5
     )
     assert vc_dimension(hard.functions) == dimension
     regret = expected_regret(ERM(hard.functions), hard.adversary, hard.functions, 5)
@@ -92,7 +92,7 @@ UNEVEN = Family([["2/3", "1/3", 0], ["1/4", "3/4", 0], [0, 0, 1]])
     ("family", "horizon"), [(UNEVEN, 1), (UNEVEN, 2), (UNEVEN, 4), (diracs(1), 7), (diracs(3), 5)]
 )
 def test_a_hidden_path_forces_exactly_the_bayes_regret(family, horizon):
-    hard = hard_instance(family, list(singletons(family.space)), 1, horizon, "2/3")
+    hard = hard_instance(family, list(singletons(family.space)), 1, "2/3", horizon)
     hidden = hidden_path(hard.adversary, horizon)
     games = list(hidden.adversaries())
     assert HypothesisClass(f for f, _ in games) <= hard.functions
@@ -106,6 +106,6 @@ def test_bad_input_is_named():
     with pytest.raises(InputError, match="2 coins for 3 rounds"):
         TreeAdversary(thresholds(1), 3, [0, 1])
     with pytest.raises(InputError, match="less than 1"):
-        hard_instance(spike(2, "1/2"), list(singletons(2)), 1, 3, 1)
+        hard_instance(spike(2, "1/2"), list(singletons(2)), 1, 1, 3)
     with pytest.raises(InputError, match="disjoint"):
-        hard_instance(diracs(2), thresholds(2)[:2], 1, 3, 1)
+        hard_instance(diracs(2), thresholds(2)[:2], 1, 1, 3)

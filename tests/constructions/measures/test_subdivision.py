@@ -29,7 +29,7 @@ def test_a_medium_subset_is_found_whenever_one_exists(A, epsilon, data):
     diffuse = A.mass(mu) - mu(A.atoms)
     # With the atoms S, the masses within reach fill the interval [μ(S), μ(S) + diffuse].
     reach = max(min(mu(S) + diffuse, epsilon) for S in A.atoms.subsets() if mu(S) <= epsilon)
-    for B in (medium_subset(mu, A, epsilon), medium_subset(mu, A, epsilon, last_admissible)):
+    for B in (medium_subset(mu, A, epsilon), medium_subset(mu, A, epsilon, pick=last_admissible)):
         assert B.is_subset
         assert B.portion <= A
         assert B.portion.mass(mu) == B.mass

@@ -16,7 +16,7 @@ def test_the_sets_partition_the_first_and_are_heavy(family, share, pick, data):
     tails = (order[start:] for start in range(len(order)))
     chain = [tail for tail in tails if family.envelope(tail) > 0]
     epsilon = share * family.envelope(chain[-1]) / 2
-    result = disjoint_sets(family, chain, epsilon, pick)
+    result = disjoint_sets(family, chain, epsilon, pick=pick)
     assert sorted(x for A in result.sets for x in A) == sorted(order)
     nested = [None, *map(set, chain), set()]
     for i, (A, mu) in enumerate(zip(result.sets, result.members, strict=True)):
@@ -38,4 +38,4 @@ def test_bad_chains_are_named():
     with pytest.raises(InputError, match="below 2ε"):
         disjoint_sets(spike(3, "1/4"), [[0, 1, 2], [1]], "1/4")
     with pytest.raises(InputError, match="chose nothing"):
-        disjoint_sets(diracs(2), [[0]], "1/2", lambda *_: None)
+        disjoint_sets(diracs(2), [[0]], "1/2", pick=lambda *_: None)

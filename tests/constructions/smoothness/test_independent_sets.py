@@ -23,7 +23,7 @@ def independent(graph, vertices):
 
 @given(graphs, random_picks)
 def test_the_greedy_set_meets_the_bound(graph, pick):
-    taken = greedy_independent_set(graph, pick)
+    taken = greedy_independent_set(graph, pick=pick)
     assert independent(graph, taken)
     assert len(taken) >= sum(Fraction(1, 1 + d) for _, d in graph.degree) >= turan_bound(graph)
 
