@@ -1,115 +1,99 @@
-"""Plots of a family's profile and of a ladder's. Floats only place the marks."""
+"""Plots of a family's profile and of ladders'. Floats only place the marks."""
 
-import io
-import warnings
-from collections.abc import Sequence
-from itertools import cycle
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, NullLocator
+from matplotlib.ticker import MaxNLocator
 
+from constructions.arguments import expect
+from constructions.errors import InputError
 from constructions.exact.rationals import approximate
+from constructions.learning.ladder_profiles import LadderProfile
 from constructions.result_tables import Skipped, cell_text
+from constructions.smoothness.fragmentation import Fragmentation
+from constructions.smoothness.profiles import FamilyProfile
+from verify.report.figures import COLOURS, line_styles, mark_sizes, new_figure, plain, rendered
 from verify.report.files import write_atomically
 from verify.report.profile_json import thinned_steps
-from verify.report.text import printable
-
-if TYPE_CHECKING:
-    from constructions.learning.ladder_profiles import LadderProfile
-    from constructions.smoothness.fragmentation import Fragmentation
-    from constructions.smoothness.profiles import FamilyProfile
-
-# Okabe and Ito's colours, which stay distinct under colour blindness.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
-_DASHES = ("-", "--", "-.", ":")
-_MARKERS = "os^Dv"
-_PANEL_INCHES = (4.6, 3.8)
 
 
-def plot_family_profile(profile: "FamilyProfile", title: str = "") -> Figure:
+def plot_family_profile(profile: FamilyProfile, title: str = "") -> Figure:
     """N(ε) against ε, and the tightest tolerance function of each base measure."""
+    expect(profile, FamilyProfile, "the result of family_profile")
     curves = [base for base in profile.bases if not isinstance(base.tolerance, Skipped)]
-    figure, panels = _figure(2 if curves else 1, title)
+    figure, panels = new_figure(2 if curves else 1, title)
     _draw_fragmentation(panels[0], profile)
     if curves:
         _draw_tolerances(panels[1], profile)
     return figure
 
 
-def plot_ladder_profile(profile: "LadderProfile", title: str = "") -> Figure:
-    """N(ε), the best σ and the minimax regret, against n."""
-    rungs = profile.rungs
-    sizes = [rung.n for rung in rungs]
-    solved = [rung for rung in rungs if not isinstance(rung.regret, Skipped | None)]
-    figure, panels = _figure(3 if solved else 2, title)
-    for (position, epsilon), colour, marker, dashes in zip(
-        enumerate(profile.epsilons), cycle(_COLOURS), cycle(_MARKERS), cycle(_DASHES)
-    ):
-        results = [rung.fragmentation[position] for rung in rungs]
-        exact = [r.lower if r.is_exact else float("nan") for r in results]
-        label = f"ε = {cell_text(epsilon)}"
-        panels[0].plot(
-            sizes, exact, color=colour, marker=marker, ls=dashes, label=label, mfc="none"
-        )
-        _draw_intervals(panels[0], sizes, results, colour)
-    panels[0].set(title="Fragmentation", ylabel="N(ε)")
-    panels[0].yaxis.set_major_locator(MaxNLocator(integer=True))
-    panels[0].legend(frameon=False)
-    panels[1].plot(sizes, [approximate(rung.sigma) for rung in rungs], "o-", color=_COLOURS[0])
+def plot_ladder_profile(
+    profile: LadderProfile | Mapping[str, LadderProfile], title: str = ""
+) -> Figure:
+    """N(ε), the best σ and the minimax regret, against n. A dict compares named ladders."""
+    ladders = profile if isinstance(profile, Mapping) else {"": profile}
+    for ladder in ladders.values():
+        expect(ladder, LadderProfile, "the result of ladder_profile")
+    if len(horizons := {ladder.horizon for ladder in ladders.values()}) != 1:
+        raise InputError("give one or more ladders, all with the same horizon")
+    rungs = [rung for ladder in ladders.values() for rung in ladder.rungs]
+    any_solved = any(not isinstance(rung.regret, Skipped | None) for rung in rungs)
+    figure, panels = new_figure(3 if any_solved else 2, title)
+    _draw_growth(panels[0], ladders)
+    for (name, ladder), style in zip(ladders.items(), line_styles(marked=True), strict=False):
+        sigmas = {rung.n: approximate(rung.sigma) for rung in ladder.rungs}
+        regrets = {
+            rung.n: approximate(rung.regret)
+            for rung in ladder.rungs
+            if not isinstance(rung.regret, Skipped | None)
+        }
+        for panel, values in zip(panels[1:], (sigmas, regrets), strict=False):
+            panel.plot(list(values), list(values.values()), label=plain(name), **style)
     panels[1].set(title="Best σ over all base measures", ylabel="σ", ylim=(0, 1.05))
-    if solved:
-        regrets = [approximate(rung.regret) for rung in solved]
-        panels[2].plot([rung.n for rung in solved], regrets, "o-", color=_COLOURS[0])
-        panels[2].axhline(profile.horizon / 2, color="grey", ls=":", label="T/2: guessing")
-        panels[2].set(title=f"Minimax regret at T = {profile.horizon}", ylabel="regret")
+    if any(ladders):
+        panels[1].legend(frameon=False)
+    if any_solved:
+        [horizon] = horizons
+        panels[2].axhline(horizon / 2, color="grey", ls=":", label="T/2: guessing")
+        panels[2].set(title=f"Minimax regret at T = {horizon}", ylabel="regret")
         panels[2].legend(frameon=False, loc="lower right")
     for panel in panels:
-        panel.set_xlabel("n")
-        panel.set_ylim(bottom=0)
-        if sizes[-1] >= 8 * sizes[0] and len(sizes) <= 12 < sizes[-1]:
-            panel.set_xscale("log")
-            panel.set_xticks(sizes, map(str, sizes))
-            panel.xaxis.set_minor_locator(NullLocator())
-        else:
-            panel.xaxis.set_major_locator(MaxNLocator(integer=True))
+        mark_sizes(panel, sorted({rung.n for rung in rungs}))
     return figure
 
 
 def save_figure(figure: Figure, path: Path) -> None:
-    """Writes PNG, SVG or PDF, by the suffix. The same figure gives the same bytes."""
-    kind, image = path.suffix.lower()[1:], io.BytesIO()
-    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
-    with mpl.rc_context({"svg.hashsalt": "smoothcheck"}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure.savefig(image, format=kind, dpi=150, metadata=undated)
-    write_atomically(path, image.getvalue())
+    """Writes PNG, SVG or PDF, by the suffix."""
+    write_atomically(path, rendered(figure, path.suffix.lower()[1:], dpi=150))
 
 
-def _figure(count: int, title: str) -> tuple[Figure, list[Axes]]:
-    width, height = _PANEL_INCHES
-    figure = Figure(figsize=(width * count, height), layout="constrained")
-    if title:
-        figure.suptitle(printable(title), parse_math=False, usetex=False)
-    panels = list(figure.subplots(1, count, squeeze=False)[0])
-    for panel in panels:
-        panel.spines[["top", "right"]].set_visible(False)
-        panel.grid(alpha=0.25)
-    return figure, panels
+def _draw_growth(panel: Axes, ladders: Mapping[str, LadderProfile]) -> None:
+    styles = line_styles(marked=True)
+    for name, ladder in ladders.items():
+        sizes = [rung.n for rung in ladder.rungs]
+        for (position, epsilon), style in zip(enumerate(ladder.epsilons), styles, strict=False):
+            results = [rung.fragmentation[position] for rung in ladder.rungs]
+            exact = [r.lower if r.is_exact else float("nan") for r in results]
+            label = f"{plain(name)}, " * bool(name) + f"ε = {cell_text(epsilon)}"
+            panel.plot(sizes, exact, label=label, **style)
+            _draw_intervals(panel, sizes, results, style["color"])
+    panel.set(title="Fragmentation", ylabel="N(ε)")
+    panel.yaxis.set_major_locator(MaxNLocator(integer=True))
+    panel.legend(frameon=False)
 
 
-def _draw_fragmentation(panel: Axes, profile: "FamilyProfile") -> None:
+def _draw_fragmentation(panel: Axes, profile: FamilyProfile) -> None:
     results = profile.fragmentation
     scales = [approximate(result.epsilon) for result in results]
     if profile.at_breakpoints is True:
         # Each value holds on (the next ε, its own ε].
-        panel.hlines([r.lower for r in results], [*scales[1:], 0], scales, color=_COLOURS[0])
+        panel.hlines([r.lower for r in results], [*scales[1:], 0], scales, color=COLOURS[0])
     exact = [r.lower if r.is_exact else float("nan") for r in results]
-    panel.plot(scales, exact, "o", color=_COLOURS[0], markersize=4)
-    if _draw_intervals(panel, scales, results, _COLOURS[0]):
+    panel.plot(scales, exact, "o", color=COLOURS[0], markersize=4)
+    if _draw_intervals(panel, scales, results, COLOURS[0]):
         panel.legend(frameon=False)
     top = max(result.upper for result in results)
     panel.set(title="Fragmentation", xlabel="ε", ylabel="N(ε)")
@@ -118,7 +102,7 @@ def _draw_fragmentation(panel: Axes, profile: "FamilyProfile") -> None:
 
 
 def _draw_intervals(
-    panel: Axes, places: Sequence[float], results: Sequence["Fragmentation"], colour: str
+    panel: Axes, places: Sequence[float], results: Sequence[Fragmentation], colour: str
 ) -> bool:
     """An open interval is a bar with no mark on it. Says whether there was one."""
     bars = [(x, r.lower, r.upper) for x, r in zip(places, results, strict=True) if not r.is_exact]
@@ -132,8 +116,8 @@ def _draw_intervals(
     return bool(bars)
 
 
-def _draw_tolerances(panel: Axes, profile: "FamilyProfile") -> None:
-    for base, colour, dashes in zip(profile.bases, cycle(_COLOURS), cycle(_DASHES)):
+def _draw_tolerances(panel: Axes, profile: FamilyProfile) -> None:
+    for base, style in zip(profile.bases, line_styles(), strict=False):
         if isinstance(base.tolerance, Skipped):
             continue
         below, above = base.tolerance
@@ -142,9 +126,7 @@ def _draw_tolerances(panel: Axes, profile: "FamilyProfile") -> None:
             steps = thinned_steps(rho, upwards=rho is not below, limit=4000)
             zs, values = ([approximate(x) for x in part] for part in zip(*steps, strict=True))
             shown = label if rho is below else None
-            panel.step(
-                [*zs, 1], [*values, values[-1]], where="post", color=colour, ls=dashes, label=shown
-            )
+            panel.step([*zs, 1], [*values, values[-1]], where="post", label=shown, **style)
     panel.set(title="Tightest tolerance function", xlabel="base mass z", ylabel="ρ(z)")
     panel.set(xlim=(-0.01, 1.01), ylim=(-0.02, 1.05))
     panel.legend(frameon=False, loc="lower right")
