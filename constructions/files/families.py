@@ -13,7 +13,7 @@ from constructions.files.tables import Axis, Table
 from constructions.files.values import table_of_value
 from constructions.measures.distribution import Distribution
 from constructions.measures.family import DistributionClass
-from constructions.measures.space import Space, same_space
+from constructions.measures.space import SpaceLike, as_space, same_space
 
 
 def read_family(source: object, **options: Unpack[Options]) -> DistributionClass:
@@ -50,16 +50,17 @@ def read_family(source: object, **options: Unpack[Options]) -> DistributionClass
 
 
 def read_distribution(
-    source: object, space: Space | None = None, **options: Unpack[Options]
+    source: object, space: SpaceLike | None = None, **options: Unpack[Options]
 ) -> Distribution:
     """One distribution, such as a base measure, written as one row or as one column.
 
     Given a `space`, masses are matched to its points by label where both have labels, and in
     order otherwise. Sources, options and errors are those of `read_family`.
 
-    >>> print(read_distribution({"b": "25%", "a": "75%"}, Space("ab")))
+    >>> print(read_distribution({"b": "25%", "a": "75%"}, "ab"))
     (3/4, 1/4)
     """
+    space = None if space is None else as_space(space)
     if isinstance(source, Distribution):
         same_space(space or source, source)
         return source

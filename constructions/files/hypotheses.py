@@ -8,11 +8,11 @@ from constructions.files.masses import positions_in
 from constructions.files.options import Options, Reading
 from constructions.files.sources import as_table, load, naming
 from constructions.learning.classes import HypothesisClass
-from constructions.measures.space import Space
+from constructions.measures.space import Space, SpaceLike, as_space, same_space
 
 
 def read_class(
-    source: object, space: Space | None = None, **options: Unpack[Options]
+    source: object, space: SpaceLike | None = None, **options: Unpack[Options]
 ) -> HypothesisClass:
     """The class with one function for each row of 0s and 1s, from a file or a Python value.
 
@@ -22,6 +22,10 @@ def read_class(
     >>> print(read_class([["b", "a"], [1, 0], [1, 1]], Space("ab")))
     {{'b'}, {'a', 'b'}}
     """
+    space = None if space is None else as_space(space)
+    if isinstance(source, HypothesisClass):
+        same_space(space or source, source)
+        return source
     reading = Reading(**options, known_labels=frozenset(map(str, space or ())), truth_values=True)
     with naming(source):
         table = as_table(load(source, reading), reading)

@@ -86,6 +86,9 @@ CALLS = {
     "probability": (p, lambda x: x > 0),
     "product_of_thresholds": (2, 1),
     "push_forward": (p, [0, 1], 2),
+    "read_class": ([[0, 1]], 2),
+    "read_distribution": ([0, 1], "ab"),
+    "read_family": ([[0, 1]],),
     "regret_on": (learner, [(0, 1)], F),
     "renyi": (p, q, 2),
     "risk": (F[0], ones),
@@ -141,8 +144,8 @@ def test_it_has_an_example(name):
 
 def test_every_function_is_tried_with_wrong_arguments():
     untried = {name for name in CALLABLE if inspect.isfunction(PUBLIC[name])} - CALLS.keys()
-    # The readers have their own tests, and the extremes compare whatever the builtins do.
-    assert untried == {"read_class", "read_distribution", "read_family", "maximum", "minimum"}
+    # These compare whatever the builtins do, and fail as those do.
+    assert untried == {"maximum", "minimum"}
 
 
 @pytest.mark.parametrize("name", sorted(CALLS))

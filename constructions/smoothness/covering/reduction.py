@@ -4,7 +4,6 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 
-from constructions.errors import InputError
 from constructions.exact.rationals import NonRational
 from constructions.measures.constrained import ConstrainedFamily
 from constructions.measures.family import DistributionClass, Family
@@ -17,8 +16,6 @@ def as_covering(family: DistributionClass, epsilon: Fraction) -> Covering | None
 
     Each row keeps its own denominator, so unrelated denominators are never multiplied.
     """
-    if not isinstance(family, DistributionClass):
-        raise InputError(f"expected a family, not {type(family).__name__}; wrap it in Family")
     if isinstance(family, ConstrainedFamily) and family.base.is_rational:
         row, denominator = family.base.scaled()
         demand = _least_numerator(lambda z: family.cap(z) >= epsilon, denominator)
