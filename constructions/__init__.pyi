@@ -55,6 +55,7 @@ from .learning.minimax import solve_game as solve_game
 from .learning.protocol import Adversary as Adversary
 from .learning.protocol import Learner as Learner
 from .learning.protocol import regret_on as regret_on
+from .learning.rates import optimize_bound as optimize_bound
 from .learning.rational_thresholds import IndexedFamily as IndexedFamily
 from .learning.rational_thresholds import rational_at as rational_at
 from .learning.rational_thresholds import rational_index as rational_index

@@ -10,6 +10,7 @@ from constructions.measures.family import Family
 from verify.claims.claim import Claim
 from verify.claims.paper import Paper, results_by_id
 from verify.engine.isolation import children
+from verify.engine.loading import load_paper, select
 from verify.engine.options import Options
 from verify.engine.outcome import Outcome, Witness
 from verify.engine.replay import read_stored
@@ -56,7 +57,6 @@ def _as_claim(claim: Claim | str) -> Claim:
         return claim
     if not isinstance(claim, str):
         raise InputError(f"{claim!r} is not a claim; decorate a function with @claim(...)")
-    from verify.engine.loading import select
     from verify.paper.catalogue import PAPER
 
     first, *others = select(PAPER, [claim])
@@ -78,12 +78,12 @@ def check(claim: Claim | str, **settings: Unpack[Settings]) -> Outcome:
 
 
 def review(
-    paper: Paper | Iterable[Claim | str] | None = None,
+    paper: Paper | Path | str | Iterable[Claim | str] | None = None,
     *,
     out: Path | str | None = None,
     **settings: Unpack[Settings],
 ) -> Review:
-    """Settle a paper or a list of claims; by default, the built-in paper.
+    """Settle a paper, a claims file or a list of claims; by default, the built-in paper.
 
     `out` is a folder for the reports and witnesses.
     """
@@ -91,12 +91,17 @@ def review(
         from verify.paper.catalogue import PAPER
 
         paper = PAPER
+    files = [Path(paper).name] if isinstance(paper, Path | str) else []
+    if isinstance(paper, Path | str):
+        paper = load_paper(paper)
     if not isinstance(paper, Paper):
         paper = Paper("Claims", results_by_id(map(_as_claim, paper)))
     if not paper.claims:
         raise InputError("there are no claims to review")
     options, resources = _read(settings)
-    found = assemble_review(paper, settle_all(paper.claims, options, resources), options)
+    found = assemble_review(
+        paper, settle_all(paper.claims, options, resources), options, claims_files=files
+    )
     if out is not None:
         from verify.report.folder import write_folder
 

@@ -97,6 +97,9 @@ def _guarded(operation: Callable[[Any, Any], Any], reflected: bool) -> Callable[
         left, right = _plain(self), _plain(other)
         if reflected:
             left, right = right, left
+        if operation is operator.truediv and type(left) is type(right) is int and not left % right:
+            # Exact, and left plain, because numpy's arange divides its bounds.
+            return Fraction(left, right)
         result = operation(left, right, *modulus)
         if isinstance(result, float | complex):
             raise FloatError(_leak_message(operation, left, right))

@@ -55,9 +55,10 @@ class Space:
         return point in self._positions
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Space) and (self.points, self.name) == (other.points, other.name)
-        )
+        if isinstance(other, Space):
+            return self is other or (self.points, self.name) == (other.points, other.name)
+        # "A is the whole space" is naturally written A == X.
+        return isinstance(other, Set) and self.whole == other
 
     def __hash__(self) -> int:
         return hash((self.points, self.name))
@@ -257,6 +258,14 @@ class Event(Set[Point]):
     def __hash__(self) -> int:
         # An event equals the frozenset of its points, so it must hash like one.
         return hash(frozenset(self))
+
+    def issubset(self, other: Iterable[Point]) -> bool:
+        return not self - other
+
+    def issuperset(self, other: Iterable[Point]) -> bool:
+        return not self.space.mask(other) & ~self.mask
+
+    intersection, difference, symmetric_difference = __and__, __sub__, __xor__
 
     def isdisjoint(self, other: Iterable[Point]) -> bool:
         return not self.mask & self.space.mask(other)

@@ -17,6 +17,8 @@ from verify.claims.asymptotic import Unbounded
 from verify.claims.domains.base import Domain
 from verify.claims.relations import Chain, Statement
 
+DEFINED_CLAIMS = "__claims__"
+
 Role: TypeAlias = Literal["statement", "step"]
 Assertions: TypeAlias = Statement | Chain | bool | Iterable[Statement | Chain | bool]
 """What the body of a claim returns or yields."""
@@ -141,7 +143,13 @@ def claim(function: Callable[..., Any] | None = None, /, **keywords: Any) -> Dec
             "role": _default_role(str(identifier)),
         }
         defaults = {name: p.default for name, p in parameters.items() if p.default is not p.empty}
-        return _assemble(body, options, defaults, keywords)
+        made = _assemble(body, options, defaults, keywords)
+        caller = sys._getframe(1)
+        if not caller.f_code.co_flags & inspect.CO_OPTIMIZED:
+            # Outside any function. If it stands in a class, or a later claim takes its name,
+            # it must still be found.
+            caller.f_globals.setdefault(DEFINED_CLAIMS, []).append(made)
+        return made
 
     return decorate if function is None else decorate(function)
 

@@ -86,7 +86,9 @@ class Paper:
 def _refuse_repeats(kind: str, identifiers: Iterable[str]) -> None:
     for identifier, count in Counter(identifiers).items():
         if count > 1:
-            raise InputError(f"the {kind} id {identifier!r} is used {count} times")
+            raise InputError(
+                f"the {kind} id {identifier!r} is used {count} times; give each its own"
+            )
 
 
 def results_by_id(claims: Iterable[Claim]) -> list[Result]:

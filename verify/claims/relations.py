@@ -35,6 +35,14 @@ class Statement(Comparison):
     def __bool__(self) -> bool:
         return bool(self.condition())
 
+    def __eq__(self, other: object) -> bool:
+        """Truth values are compared, so that ``==`` reads as "if and only if"."""
+        if not isinstance(other, Statement | bool | Formula):
+            return NotImplemented
+        return bool(self) == bool(other)
+
+    __hash__ = object.__hash__
+
     def sides(self) -> tuple[float, float] | None:
         """Roughly, the side that should be smaller and the other. It only steers the search."""
         return None

@@ -1,14 +1,14 @@
 """What a claim's body calls while it runs: premises, notes and free choices."""
 
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextvars import ContextVar
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NoReturn, TypeAlias, TypeVar
 
 from constructions.errors import InputError
-from constructions.exact.logic import Comparison, Formula, exists, for_all, truth
+from constructions.exact.logic import exists, for_all, truth
 from constructions.measures.space import Event
 from constructions.picks import first_admissible
-from verify.claims.relations import Assertion, Statement
+from verify.claims.relations import Assertion, Chain, Statement
 from verify.claims.values import show
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ class PremiseNotMet(BaseException):
 class Run:
     """The record of one evaluation of a claim."""
 
-    __slots__ = ("boundary", "dropped", "notes", "picker", "picks", "premises")
+    __slots__ = ("aborted", "boundary", "dropped", "notes", "picker", "picks", "premises")
 
     def __init__(self, picker: Picker = first_admissible, dropped: Set[str] = frozenset()) -> None:
         self.picker = picker
@@ -36,12 +36,18 @@ class Run:
         self.notes: list[tuple[str, object]] = []
         self.picks: list[tuple[str, object]] = []
         self.boundary: str | None = None
+        self.aborted: BaseException | None = None
+
+    def abort(self, reason: BaseException) -> NoReturn:
+        """End the run. It stays ended, even if the claim catches the exception."""
+        self.aborted = self.aborted or reason
+        raise reason
 
     def require(self, name: str, condition: object) -> None:
         if name in self.dropped:
             return
         if not truth(condition):
-            raise PremiseNotMet(name, condition)
+            self.abort(PremiseNotMet(name, condition))
         self.premises.append(name)
 
     def mark_boundary(self, name: str, condition: object) -> None:
@@ -55,11 +61,11 @@ CURRENT_RUN: ContextVar[Run | None] = ContextVar("the running claim", default=No
 def require(name: str, condition: object) -> None:
     """A named premise: an instance that does not meet it is set aside.
 
-    The condition is a bool, a relation, or several of them, which must all hold.
+    The condition is a bool, a relation, or a generator or chain of them, which must all hold.
     """
     if not isinstance(name, str):
         raise InputError('a premise needs a name first: require("p and q differ", p != q)')
-    if not isinstance(condition, bool | Comparison | Formula) and isinstance(condition, Iterable):
+    if isinstance(condition, Iterator | Chain):
         condition = for_all(condition)
     run = CURRENT_RUN.get()
     if run is not None:

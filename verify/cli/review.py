@@ -41,8 +41,9 @@ def review(
     if not as_json:
         print_review(console(), found)
         if found.findings:
-            target = "ID" if paper is None else f"{paper.name}::ID"
-            hint = f"`smoothcheck check {target}` shows a witness; --out DIR writes the report."
+            target = "ID" if paper is None else f"{paper}::ID"
+            hint = f"`smoothcheck check {target}` shows a witness."
+            hint += " --out DIR writes the report." if out is None else ""
             console().print(hint, soft_wrap=True)
     checking.deliver(found, out, as_json)
     if found.not_reached:

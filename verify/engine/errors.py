@@ -1,7 +1,6 @@
 """Turning an exception in a claim into the user's own line, with advice."""
 
 import linecache
-import sysconfig
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,25 +9,15 @@ from types import FrameType
 from constructions.errors import SmoothcheckError
 from verify.engine.instances import Instance
 from verify.engine.outcome import ErrorReport
+from verify.engine.users_code import is_claims_file
 from verify.engine.witnesses import shown_inputs
-
-_PACKAGES = Path(__file__).parents[2]
-_NOT_THE_USERS = tuple(
-    str(folder)
-    for folder in (
-        _PACKAGES / "constructions",
-        *(_PACKAGES / "verify" / name for name in ("claims", "engine", "report", "cli", "api.py")),
-        *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")),
-    )
-)
 
 
 def users_line(frames: Iterable[tuple[FrameType, int]]) -> tuple[str, str]:
     """The place and text of the innermost line, of frames given outermost first, that is theirs."""
     for frame, number in reversed(list(frames)):
         file = frame.f_code.co_filename
-        own = file.startswith(str(_PACKAGES / "verify" / "paper"))
-        if own or not file.startswith((*_NOT_THE_USERS, "<frozen", "<string")):
+        if is_claims_file(file):
             return f"{Path(file).name}, line {number}", linecache.getline(file, number).strip()
     return "", ""
 
@@ -43,6 +32,8 @@ def describe(error: BaseException) -> str:
         return text
     if isinstance(error, ZeroDivisionError):
         return "ZeroDivisionError: division by zero; exclude this case with require(name, ...)"
+    if isinstance(error, TypeError) and "should be Rational" in text:
+        return f"{text}; Fraction takes no log or root, but x / n is already exact for one"
     if isinstance(error, AssertionError):
         return f"{text}; a claim returns or yields its relations, and does not assert them"
     return text

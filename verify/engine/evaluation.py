@@ -1,6 +1,6 @@
 """The one exact evaluator. Every verdict on an instance comes from here."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -15,6 +15,7 @@ from verify.claims.relations import Assertion, Chain, Relation, Statement
 from verify.claims.run import CURRENT_RUN, Picker, PremiseNotMet, Run
 from verify.engine import activity
 from verify.engine.instances import Inputs, Instance
+from verify.engine.instrument import instrument
 from verify.engine.options import UNDEFINED, Focus
 
 Status: TypeAlias = Literal["unmet", "trivial", "held", "failed", "undecided", "error"]
@@ -40,9 +41,15 @@ def run_body(claim: Claim, values: Mapping[str, Any], run: Run) -> list[Statemen
     token = CURRENT_RUN.set(run)
     try:
         returned = claim.body(**claim.settings, **values)
-        return [returned] if isinstance(returned, Statement) else list(_statements(returned))
+        statements = [returned] if isinstance(returned, Statement) else list(_statements(returned))
+    except Exception:
+        if run.aborted is None:
+            raise
     finally:
         CURRENT_RUN.reset(token)
+    if run.aborted is not None:
+        raise run.aborted
+    return statements
 
 
 def _statements(returned: object) -> Iterator[Statement]:
@@ -51,7 +58,9 @@ def _statements(returned: object) -> Iterator[Statement]:
     elif isinstance(returned, bool | Formula) or _is_numpy_bool(returned):
         yield Assertion(None, returned)
     elif isinstance(returned, Chain | Iterator | list | tuple):
-        parts: Iterable[object] = returned
+        parts: Iterable[object] = (
+            _to_the_end(returned) if isinstance(returned, Generator) else returned
+        )
         for part in parts:
             yield from _statements(part)
     elif returned is None:
@@ -63,6 +72,12 @@ def _statements(returned: object) -> Iterator[Statement]:
             f"the claim gave a value of type {type(returned).__name__}; "
             "return a relation such as le(a, b), or a bool"
         )
+
+
+def _to_the_end(generator: Generator[object, Any, object]) -> Iterator[object]:
+    """What a generator yields, and then what it returns."""
+    if (last := (yield from generator)) is not None:
+        yield last
 
 
 def _is_numpy_bool(value: object) -> bool:
@@ -87,6 +102,7 @@ class Evaluator:
         self.inputs = inputs
         self.claim = inputs.claim
         self.focus = focus
+        instrument(self.claim)
 
     def __call__(self, instance: Instance, picker: Picker = first_admissible) -> Evaluation:
         return self._evaluate(instance, instance.values, picker)

@@ -30,7 +30,10 @@ def value_text(value: Shown) -> str:
 
 def relation_text(relation: ShownRelation) -> str:
     if relation.left is None or relation.right is None:
-        return relation.name or "the claim's condition"
+        return (
+            relation.name
+            or "the claim gave False (with le, lt, ge, gt or eq, both sides are shown)"
+        )
     sides = f"{value_text(relation.left)}  {relation.symbol}  {value_text(relation.right)}"
     return f"{relation.name}:  {sides}" if relation.name else sides
 
@@ -87,8 +90,8 @@ def evidence_rows(outcome: Outcome) -> Iterator[Row]:
     sizes = f", on up to {outcome.max_points} points" if outcome.max_points else ""
     yield (
         "searched",
-        f"{outcome.instances:,} instances{sizes}; {outcome.applicable:,} met the premises, "
-        f"of which {outcome.trivial:,} were trivial",
+        f"{outcome.instances:,} instance{'s' * (outcome.instances != 1)}{sizes}; "
+        f"{outcome.applicable:,} met the premises, of which {outcome.trivial:,} were trivial",
     )
     yield from _listed("enumerated", outcome.enumerated)
     if outcome.tightness is not None:

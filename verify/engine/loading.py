@@ -1,10 +1,10 @@
 """Finding claims: in a user's Python file, in a module, and by id."""
 
 import ast
+import codecs
 import dataclasses
 import hashlib
 import linecache
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import redirect_stdout
@@ -14,11 +14,12 @@ from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
-from constructions.errors import InputError
-from verify.claims.claim import Claim
+from constructions.errors import FloatError, InputError
+from verify.claims.claim import DEFINED_CLAIMS, Claim
 from verify.claims.paper import Finding, Paper, Result, results_by_id
 from verify.engine.errors import error_report
 
+_MOST_LISTED = 12
 _MODULE_PREFIX = "_claims_"
 _sources: dict[str, bytes] = {}
 
@@ -30,6 +31,8 @@ def load_file(file: Path | str) -> ModuleType:
         source = path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {file}: {error.strerror}") from None
+    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise InputError(f"{file} is saved as UTF-16, which Python cannot run; save it as UTF-8")
     return _run_source(path, source)
 
 
@@ -61,24 +64,24 @@ def _run_source(path: Path, source: bytes) -> ModuleType:
         report = error_report(error, None)
         line = f"\n    {report.line}" if report.line else ""
         raise InputError(f"{report.location or path.name}: {report.message}{line}") from None
-    _refuse_shadowed_claims(source, path)
+    _refuse_fractions_of_floats(source, path)
     _sources[str(path)] = source
     return module
 
 
-def _refuse_shadowed_claims(source: bytes, path: Path) -> None:
-    """A second function of the same name would hide the first claim, which would go unchecked."""
-    first_lines: dict[str, int] = {}
-    for node in ast.parse(source).body:
-        if not isinstance(node, ast.FunctionDef):
-            continue
-        if node.name in first_lines:
-            raise InputError(
-                f"{path.name}: the claim {node.name} is defined twice, "
-                f"at lines {first_lines[node.name]} and {node.lineno}"
-            )
-        if any(re.match(r"(\w+\.)?claim\b", ast.unparse(d)) for d in node.decorator_list):
-            first_lines[node.name] = node.lineno
+def _refuse_fractions_of_floats(source: bytes, path: Path) -> None:
+    """A constant such as ``Fraction(1 / 3)`` is made before any claim runs, and looks exact."""
+    statements = (s for s in ast.parse(source).body if not isinstance(s, ast.FunctionDef))
+    for node in (node for statement in statements for node in ast.walk(statement)):
+        match node:
+            case ast.Call(
+                ast.Name("Fraction" | "F") | ast.Attribute(attr="Fraction"),
+                [ast.Constant(float()) | ast.BinOp(ast.Constant(), ast.Div(), ast.Constant())],
+            ):
+                raise FloatError(
+                    f"{path.name}, line {node.lineno}: {ast.unparse(node)} takes a rounded float; "
+                    'write Fraction(1, 3) for 1/3, and Fraction("0.1") for 0.1'
+                )
 
 
 def _claims_among(values: Iterable[object]) -> Iterator[Claim]:
@@ -93,7 +96,8 @@ def _claims_among(values: Iterable[object]) -> Iterator[Claim]:
 
 def claims_in(module: ModuleType) -> list[Claim]:
     """The claims that a module names, in order, once each."""
-    return list(dict.fromkeys(_claims_among(list(vars(module).values()))))
+    named = [value for name, value in vars(module).items() if name != DEFINED_CLAIMS]
+    return list(dict.fromkeys(_claims_among([*named, vars(module).get(DEFINED_CLAIMS)])))
 
 
 def claim_address(claim: Claim) -> tuple[str, str] | None:
@@ -163,6 +167,14 @@ def select(paper: Paper, names: Sequence[str]) -> list[Claim]:
     for name in names:
         if name not in known:
             near = get_close_matches(name.lower(), known, n=4, cutoff=0.5)
-            hint = f"did you mean {', '.join(near)}?" if near else "`smoothcheck list` shows them"
+            hint = f"did you mean {', '.join(near)}?" if near else _hint(paper, name)
             raise InputError(f"there is no claim or result {name!r}; {hint}")
     return list(dict.fromkeys(member for name in names for member in known[name]))
+
+
+def _hint(paper: Paper, name: str) -> str:
+    if Path(f"{name}.py").is_file():
+        return f"did you mean {name}.py?"
+    if len(paper.claims) <= _MOST_LISTED:
+        return f"the claims are {', '.join(member.id for member in paper.claims)}"
+    return "`smoothcheck list [FILE.py]` shows them"

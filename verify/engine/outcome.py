@@ -180,6 +180,9 @@ class Outcome:
     def passed(self) -> bool:
         return self.verdict in PASSES
 
+    def __bool__(self) -> bool:
+        raise TypeError("an outcome is neither true nor false; use .passed or .verdict")
+
     def __str__(self) -> str:
         from verify.engine.explain import as_text
 

@@ -91,8 +91,15 @@ class Review:
                 return outcome
         raise KeyError(claim_id)
 
+    def __str__(self) -> str:
+        results = (f"  {result.id}: {result.status}" for result in self.results)
+        findings = (f"  {finding.severity}: {finding.title}" for finding in self.findings)
+        return "\n".join(
+            [self.title, *results, "Findings" if self.findings else "No findings", *findings]
+        )
+
     def __repr__(self) -> str:
-        return f"<review of {self.title}: {len(self.findings)} findings>"
+        return f"<review of {self.title}>"
 
     def _repr_html_(self) -> str:
         from constructions.display import html_table

@@ -29,7 +29,7 @@ class Resources:
     def __post_init__(self) -> None:
         for name in ("workers", "time_limit", "stall_limit"):
             if (value := getattr(self, name)) is not None and not value > 0:
-                raise InputError(f"{name} must be positive, not {value}")
+                raise InputError(f"the {name.replace('_', ' ')} must be positive, not {value}")
 
     @property
     def is_guarded(self) -> bool:

@@ -86,9 +86,6 @@ class Settlement:
     def _run_stages(self) -> None:
         task, call, tally = self._task, self._executor.call, self.tally
         explore(task, self._executor, tally, self._advance)
-        if written := call(stages.scan_source, task):
-            inputs = tally.error.inputs if tally.error else ()
-            tally.error = dataclasses.replace(written, inputs=inputs)
         if not tally.is_settled:
             audit = call(stages.audit_floats, task, task.options.budget(self._claim))
             tally.error, tally.failure = audit.error, audit.failure

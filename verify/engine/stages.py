@@ -13,10 +13,10 @@ from verify.engine.constants import beat_constant
 from verify.engine.enumeration import MAX_ENUMERATED, enumerate_scopes
 from verify.engine.errors import error_report
 from verify.engine.evaluation import Evaluation, Evaluator
-from verify.engine.float_scan import written_float
 from verify.engine.instances import Inputs
 from verify.engine.options import Focus, Options
 from verify.engine.outcome import ErrorReport, Outcome, Witness
+from verify.engine.pickers import HintedPicker
 from verify.engine.replay import evaluate_stored, explained
 from verify.engine.search import sample, search
 from verify.engine.shrink import Shrinker
@@ -53,11 +53,6 @@ def _tallied(task: Task, budget: int, explore: Callable[[Recorder], None]) -> Ta
     except (Exception, SystemExit) as error:
         # The evaluator catches what the body raises, so this came from a domain.
         return Tally(error=error_report(error, None, task.claim.body))
-
-
-def scan_source(task: Task) -> ErrorReport | None:
-    assert task.claim.body is not None
-    return written_float(task.claim.body)
 
 
 def enumerate_small(task: Task, budget: int) -> Tally:
@@ -97,9 +92,18 @@ def confirm(task: Task, witness: Witness) -> Witness | ErrorReport:
         evaluator, evaluation = evaluate_stored(task.evaluator(), witness)
     except InputError as error:
         return ErrorReport(f"a failing instance could not be read back from its JSON form: {error}")
-    if evaluation.status == "failed":
-        return explained(evaluator, evaluation)
-    return _unconfirmed(task, evaluation)
+    if evaluation.status != "failed":
+        return _unconfirmed(task, evaluation)
+    if (
+        evaluator(evaluation.instance, HintedPicker(v for _, v in evaluation.run.picks)).status
+        != "failed"
+    ):
+        problem = InputError(
+            "an instance fails only on the subclasses of int and Fraction that detect floats; "
+            "test types with isinstance"
+        )
+        return error_report(problem, evaluation.instance, task.claim.body)
+    return explained(evaluator, evaluation)
 
 
 def _unconfirmed(task: Task, evaluation: Evaluation) -> ErrorReport:
@@ -113,8 +117,6 @@ def _unconfirmed(task: Task, evaluation: Evaluation) -> ErrorReport:
 
 def replay(task: Task, witness: Witness) -> Outcome:
     name = task.claim.id
-    if written := scan_source(task):
-        return Outcome(name, "error", error=written)
     try:
         evaluator, evaluation = evaluate_stored(task.evaluator(), witness)
     except InputError as error:

@@ -156,7 +156,7 @@ class Recorder:
 
     def _report(self, evaluation: Evaluation) -> ErrorReport:
         problem = evaluation.problem
-        if isinstance(problem, FloatError):
+        if isinstance(problem, FloatError) and problem is not evaluation.run.aborted:
             # Strict numbers stop where the float is made, not where it is used.
             picker = HintedPicker(value for _, value in evaluation.run.picks)
             problem = self.evaluator.strictly(evaluation.instance, picker).problem or problem

@@ -29,6 +29,9 @@ OPERATIONS = [
 def test_results_are_those_of_plain_numbers_unless_they_are_floats(a, b):
     for operation in OPERATIONS:
         expected = operation(a, b)
+        if isinstance(expected, float) and operation is operator.truediv and a % b == 0:
+            assert operation(strict(a), strict(b)) == a // b
+            continue
         if isinstance(expected, float):
             with pytest.raises(FloatError):
                 operation(strict(a), strict(b))

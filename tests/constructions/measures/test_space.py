@@ -54,3 +54,17 @@ def test_limits():
     with pytest.raises(TooLargeError, match="points"):
         Space(10**12)
     assert list(Space(500).event([499, 3])) == [3, 499]
+
+
+def test_a_space_equals_the_set_of_all_its_points():
+    space = Space("abc")
+    assert space.whole == space
+    assert set("abc") == space
+    assert space.event("ab") != space
+
+
+def test_events_have_the_methods_of_sets():
+    A, B = Space(4).event([0, 1]), {1, 2}
+    for method in ("issubset", "issuperset", "intersection", "difference", "symmetric_difference"):
+        for other in (B, {0}, {0, 1, 3}):
+            assert getattr(A, method)(other) == getattr(set(A), method)(other)

@@ -71,6 +71,7 @@ def test_workers_and_hash_seeds_do_not_change_the_result(tmp_path, monkeypatch):
     ("source", "message"),
     [
         ("x = 1\n", "has no claims"),
+        ("THIRD = Fraction(1 / 3)\n", "line 4: Fraction(1 / 3) takes a rounded float"),
         ("def f(:\n    pass\n", "lemmas.py, line 4: SyntaxError"),
         ("import nowhere\n", "lemmas.py, line 4: ModuleNotFoundError"),
         ("raise SystemExit(0)\n", "tried to end the program"),
@@ -79,7 +80,7 @@ def test_workers_and_hash_seeds_do_not_change_the_result(tmp_path, monkeypatch):
         ("a = unchecked('a', '', 'why')\nb = unchecked('a', '', 'why')\n", "used 2 times"),
         (
             "@claim(n=integers(1, 2))\ndef f(n): return False\n" * 2,
-            "defined twice",
+            "'f' is used 2 times",
         ),
     ],
 )
@@ -201,6 +202,17 @@ def test_ctrl_c_prints_what_was_found_so_far(tmp_path, workers):
     assert "Traceback" not in errors
 
 
+def test_claims_made_in_a_loop_are_all_checked(tmp_path):
+    source = """
+        for k in (0, 1):
+            @claim(id=f"below-{k}", x=rationals(0, 1))
+            def below(x, k=k):
+                return le(x, k)
+    """
+    claims = claims_by_id(smoothcheck("check", claims_file(tmp_path, source), "--json"))
+    assert (claims["below-0"]["verdict"], claims["below-1"]["verdict"]) == ("refuted", "proved")
+
+
 def test_editing_the_file_during_a_run_changes_nothing(tmp_path):
     source = """
         import pathlib
@@ -256,7 +268,7 @@ def test_a_review_with_a_claim_in_error_is_status_3(tmp_path):
     paper = claims_file(tmp_path, "@claim(n=integers(1, 9))\ndef forgot(n):\n    le(n, 9)\n")
     done = smoothcheck("review", paper)
     assert done.returncode == 3
-    assert "gave None" in done.stdout
+    assert "return it, or yield it" in done.stdout
 
 
 def test_probe_drops_premises_and_reports_the_closest_instance(tmp_path):

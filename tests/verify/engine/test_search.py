@@ -103,6 +103,20 @@ def test_a_scalar_is_moved_to_where_its_premise_is_tight(seed, form):
     assert searched(never_tight, seed=seed).verdict == "refuted"
 
 
+@seeds
+def test_the_uniform_law_and_the_very_ends_of_a_range_are_tried(seed):
+    @claim(p=distributions(10))
+    def never_flat(p):
+        return lt(Fraction(1, 10), max(p))
+
+    @claim(x=rationals(0, 1, open_low=True))
+    def not_tiny(x):
+        return x > Fraction(1, 10**10)
+
+    assert searched(never_flat, seed=seed).witness.inputs == {"p": ["1/10"] * 10}
+    assert searched(not_tiny, seed=seed).verdict == "refuted"
+
+
 def test_fewer_steps_come_before_a_smaller_denominator():
     @claim(n=integers(1, 9), x=rationals(0, 1))
     def avoids_two_cases(n, x):

@@ -1,9 +1,12 @@
 """An exception, a float, a missing return or an empty search is never a pass."""
 
+import functools
 import math
+import runpy
 import sys
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from constructions import INFINITY, UndecidedError, log, sqrt
@@ -13,6 +16,7 @@ from verify import (
     claim,
     constructed,
     distributions,
+    ge,
     gtrsim,
     integers,
     le,
@@ -67,15 +71,55 @@ def calls_a_helper(n, x):
     return helper_with_a_float(n) >= 0
 
 
+def sums_plain_quotients(n, x):
+    return sum(1 / (k * (k + 1)) for k in range(1, n + 1)) * (n + 1) == n
+
+
+def divides_in_place(n, x):
+    total = len(range(n))
+    total /= 2
+    return True
+
+
+@functools.cache
+def cached_root(x):
+    return x ** Fraction(1, 2)
+
+
+def hides_behind_a_cache(n, x):
+    return cached_root(x) * cached_root(x) == cached_root(x * x)
+
+
+def swallows_the_error(n, x):
+    try:
+        return math.log(n) > 5
+    except Exception:
+        return False
+
+
+class Scaler:
+    def apply(self, n):
+        return len(range(n)) / 7
+
+
+def calls_a_method(n, x):
+    return Scaler().apply(n) < 1
+
+
 @pytest.mark.parametrize(
     ("body", "advice", "line"),
     [
+        (sums_plain_quotients, "Fraction(1, 2)", "1 / (k * (k + 1))"),
+        (divides_in_place, "Fraction(1, 2)", "total /= 2"),
+        (hides_behind_a_cache, "sqrt(x)", "x ** Fraction(1, 2)"),
+        (swallows_the_error, "constructions.log", "math.log(n)"),
+        (calls_a_method, "Fraction(1, 7)", "/ 7"),
         (divides, "Fraction(a, b)", "x > 1 / n"),
         (halves, "Fraction(2)**k", "2 ** (-n)"),
         (roots, "sqrt(x)", "x**0.5"),
         (takes_a_log, "constructions.log", "math.log(n)"),
         (scales, "Fraction(1, 10)", "0.1 * n"),
-        (converts, "from constructions", "float(x)"),
+        (converts, "float gives a float", "float(x)"),
         (literal_quotient, "Fraction(1, 3)", "1 / 3"),
         (calls_a_helper, "constructions.sqrt", "math.sqrt(n)"),
     ],
@@ -86,6 +130,76 @@ def test_a_float_is_an_error_with_the_line_and_the_exact_spelling(body, advice, 
     assert advice in outcome.error.message
     assert line in outcome.error.line
     assert outcome.error.location.startswith("test_verdicts.py, line ")
+
+
+def test_guards_change_nothing_outside_a_claim():
+    outcome_of(calls_a_helper)
+    assert helper_with_a_float(4) == 2.0
+
+
+def test_a_function_whose_file_has_changed_is_run_as_it_was_defined(tmp_path):
+    file = tmp_path / "edited.py"
+    file.write_text("def body(n, x):\n    return n + 1 > 0\n")
+    body = runpy.run_path(str(file))["body"]
+    file.write_text("def body(n, x):\n    return n - 1 > 0\n")
+    assert outcome_of(body).verdict == "tested"
+
+
+def halves_an_empty_sum(n, x):
+    return le(sum(x for _ in range(n - 1)) / 2, n)
+
+
+def uses_numpy_integers(n, x):
+    return np.int64(8) ** n > 0 and np.arange(n).sum() * 2 == n * (n - 1)
+
+
+def compares_relations(n, x):
+    return le(x, Fraction(1, 2)) == ge(1 - x, Fraction(1, 2))
+
+
+def catches_its_premise(n, x):
+    try:
+        require("x is positive", x > 0)
+        return x > 0
+    except BaseException:
+        return False
+
+
+@pytest.mark.parametrize(
+    "body", [halves_an_empty_sum, uses_numpy_integers, compares_relations, catches_its_premise]
+)
+def test_true_claims_in_hurried_python_pass(body):
+    assert outcome_of(body).verdict == "tested"
+
+
+def forgets_to_yield(n, x):
+    le(n, 3)
+    return True
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        (forgets_to_yield, "made and then dropped"),
+        (lambda n, x: require("non-empty", set(range(n - 1))) or n > 1, "must be a bool"),
+        (lambda n, x: type(n) is int, "isinstance"),
+    ],
+)
+def test_python_that_would_mislead_is_an_error(body, message):
+    assert message in outcome_of(body).error.message
+
+
+def test_what_a_generator_returns_is_judged_too():
+    def body(n, x):
+        yield le(x, 1)
+        return le(n, 3)
+
+    assert outcome_of(body).witness.inputs["n"] == 4
+
+
+def test_an_outcome_is_not_silently_true():
+    with pytest.raises(TypeError, match="passed"):
+        bool(outcome_of(lambda n, x: False))
 
 
 def test_strict_integers_still_work_as_integers():

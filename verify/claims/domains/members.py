@@ -77,8 +77,9 @@ class ConstrainedMembers(_Members):
         share = source.rational(Fraction(0), Fraction(1))
         return mixture([vertex, self._pulled_in(super().draw(source))], [share, 1 - share])
 
-    def enumerate(self, scope: Scope) -> Iterator[Distribution]:
-        return (law for law in super().enumerate(scope) if law in self._family)
+    def enumerate(self, scope: Scope) -> Iterator[Distribution] | None:
+        laws = super().enumerate(scope)
+        return None if laws is None else (law for law in laws if law in self._family)
 
     def simpler(self, value: Distribution) -> Iterator[Distribution]:
         yield self._family.base

@@ -263,4 +263,7 @@ def sampled_from(values: Iterable[T] | Mapping[str, T]) -> Domain[T]:
     for value in listed:
         if isinstance(value, float):
             rational(value, "a listed value")
-    return SampledFrom(listed, names)
+    domain = SampledFrom(listed, names)
+    if any(domain.from_json(domain.to_json(v), Scope({})) != v for v in listed):
+        raise InputError("a witness could not tell these values apart; give them names in a dict")
+    return domain

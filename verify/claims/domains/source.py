@@ -16,6 +16,7 @@ Style: TypeAlias = Literal["grid", "sparse", "dense", "skewed"]
 
 DEFAULT_MAX_POINTS = 6
 DENSE_WEIGHT = 1000
+_FARTHEST = 10**15
 
 _STYLES: tuple[Style, ...] = (
     "grid",
@@ -103,6 +104,9 @@ class Source(Scope, ABC):
             return [self.integer(1, DENSE_WEIGHT) for _ in range(count)]
         if self.style == "skewed":
             return [self.magnitude(DENSE_WEIGHT**2) for _ in range(count)]
+        if self.chance(1, 12):
+            # Many strict inequalities fail at the uniform law alone.
+            return [1] * count
         if self.style == "grid":
             return self._split(self.denominator, count)
         weights = [0] * count
@@ -157,7 +161,7 @@ class Source(Scope, ABC):
             if low <= tie <= high:
                 return tie
         if self.style == "skewed":
-            offset = (high - low) / self.magnitude(DENSE_WEIGHT * 10)
+            offset = (high - low) / self.magnitude(_FARTHEST if self.chance(1, 6) else 10_000)
             return high - offset if self.chance(1, 3) else low + offset
         if self.style == "dense":
             denominator = self.integer(DENSE_WEIGHT // 10, DENSE_WEIGHT)

@@ -230,7 +230,7 @@ def swallowed_premise(x, wrong=False):
         try:
             require("x is small", x < 1)
         finally:
-            return x < 1 or not wrong  # noqa: B012
+            return x < (Fraction(1, 2) if wrong else 1)  # noqa: B012
 
     return checked()
 
