@@ -12,7 +12,7 @@ from verify.engine.evaluation import Evaluation
 from verify.engine.instances import Instance
 from verify.engine.pickers import HintedPicker, RandomPicker
 from verify.engine.tally import Recorder
-from verify.engine.tight_premises import PremiseTightener
+from verify.engine.tight_premises import MOST_TIGHTENINGS, PremiseTightener
 
 Score: TypeAlias = tuple[float, ...]
 """Higher is nearer to a failure: the stage reached, and then measures within that stage."""
@@ -23,7 +23,6 @@ _PATIENCE_FOR_PREMISES = 120
 _LONGEST_CLIMB = 200
 _LEAST_GAIN = 0.01
 _RARE = 10
-_MOST_TIGHTENINGS = 3
 _UNMET, _MET, _MEASURED = range(3)
 _NOWHERE: Score = (-1,)
 
@@ -130,8 +129,8 @@ class _Episode:
 
     def _evaluate(self, instance: Instance, picker: Picker) -> tuple[Score, Evaluation]:
         evaluation = self._recorder.record(self._run(instance, picker))
-        for _ in range(_MOST_TIGHTENINGS):
-            if evaluation.status != "unmet" or not self._tightener or self._recorder.is_done:
+        for _ in range(MOST_TIGHTENINGS):
+            if not self._tightener or self._recorder.is_done:
                 break
             if (tight := self._tightener.tightened(evaluation)) is None:
                 break

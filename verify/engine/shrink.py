@@ -11,6 +11,7 @@ from verify.engine.enumeration import MAX_ENUMERATED, all_runs, describe_scope, 
 from verify.engine.evaluation import Evaluation, Evaluator
 from verify.engine.instances import Instance, NotListableError
 from verify.engine.pickers import HintedPicker, RandomPicker
+from verify.engine.tight_premises import MOST_TIGHTENINGS, PremiseTightener
 
 Order: TypeAlias = tuple[int, int, int, int, int]
 
@@ -26,6 +27,13 @@ def _order(instance: Instance, picks: int = 0) -> Order:
     return instance.points, members, steps + picks, denominator, detail
 
 
+def _margin(failure: Evaluation) -> float:
+    gaps = (statement.sides() for statement in failure.failures)
+    return max(
+        (abs(small - large) for small, large in filter(None, gaps) if small != large), default=0
+    )
+
+
 class Shrinker:
     """Keeps the smallest failure seen: by points, members, steps, and then denominator."""
 
@@ -33,6 +41,7 @@ class Shrinker:
         self._evaluator = evaluator
         self._inputs = evaluator.inputs
         self._source = self._inputs.source(seed, evaluator.focus.interior)
+        self._tightener = PremiseTightener(evaluator)
         self._budget = budget
         self._left = 0
         self.best = failure
@@ -61,14 +70,24 @@ class Shrinker:
         self.best, self._order = evaluation, order
         return True
 
+    def _evaluate_like(self, earlier: Evaluation, instance: Instance) -> Evaluation:
+        """With the earlier picks where they fit, and with a missed premise made tight."""
+        hints = [value for _, value in earlier.run.picks]
+        evaluation = self._evaluator(instance, HintedPicker(hints))
+        for _ in range(MOST_TIGHTENINGS):
+            tight = self._tightener.tightened(evaluation)
+            if tight is None:
+                break
+            evaluation = self._evaluator(tight, HintedPicker(hints))
+        return evaluation
+
     def _try(self, instance: Instance | None) -> bool:
         """Whether the instance gives a smaller failure. Its choices are searched afresh."""
         if instance is None or _order(instance) >= self._order:
             # Making a candidate can cost as much as evaluating one.
             self._left -= 1
             return False
-        hints = [value for _, value in self.best.run.picks]
-        first = self._evaluator(instance, HintedPicker(hints))
+        first = self._evaluate_like(self.best, instance)
         if self._keep(first):
             return True
         if not first.run.picks:
@@ -110,7 +129,7 @@ class Shrinker:
             yield self._inputs.changed(instance, rounded)
 
     def _resample(self) -> None:
-        """Leave a local minimum: draw smaller instances, and round failing neighbours."""
+        """Leave a local minimum by drawing smaller instances."""
         source, inputs = self._source, self._inputs
         for _ in range(self._budget // 3):
             largest = max(
@@ -125,15 +144,23 @@ class Shrinker:
                 instance = inputs.draw(source)
                 if _order(instance) < self._order:
                     self._keep(self._evaluator(instance, RandomPicker(source)))
+        self._deepen_and_round()
+
+    def _deepen_and_round(self) -> None:
+        """A failure by a wider margin survives coarser rounding."""
         current, self._left = self.best, self._budget // 2
         while self._left > 0 and self._order[3] > 4:
             self._left -= 1
-            if neighbour := inputs.nearby(current.instance, source):
-                hints = HintedPicker(value for _, value in current.run.picks)
-                evaluation = self._evaluator(neighbour, hints)
-                if evaluation.status == "failed":
-                    current = evaluation
-                    any(map(self._try, self._roundings(neighbour)))
+            neighbour = self._inputs.nearby(current.instance, self._source)
+            evaluation = neighbour and self._evaluate_like(current, neighbour)
+            if (
+                evaluation
+                and evaluation.status == "failed"
+                and _margin(evaluation) >= _margin(current)
+            ):
+                current = evaluation
+                if self._source.chance(1, 2):
+                    any(map(self._try, self._roundings(current.instance)))
 
     def _exhaust(self) -> str | None:
         """Try every smaller instance within the witness's own sizes, if there are few enough."""

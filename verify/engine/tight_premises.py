@@ -13,6 +13,7 @@ from verify.claims.run import PremiseNotMet
 from verify.engine.evaluation import Evaluation, Evaluator
 from verify.engine.instances import Instance
 
+MOST_TIGHTENINGS = 3
 _FUTILE_TRIES = 3
 
 
@@ -24,8 +25,7 @@ class PremiseTightener:
     def tightened(self, evaluation: Evaluation) -> Instance | None:
         """The instance with the input that missed its premise moved to the other side's value."""
         unmet, instance = evaluation.problem, evaluation.instance
-        assert isinstance(unmet, PremiseNotMet)
-        if self._futile[unmet.name] >= _FUTILE_TRIES:
+        if not isinstance(unmet, PremiseNotMet) or self._futile[unmet.name] >= _FUTILE_TRIES:
             return None
         scalars = {name: v for name, v in instance.values.items() if type(v) is Fraction}
         left, right = self._sides(evaluation, unmet) if scalars else (None, None)

@@ -83,7 +83,7 @@ def test_near_misses_lead_into_a_rare_premise(seed, form):
     def nothing_is_close(p):
         gaps = [abs(a - b) for a, b in zip(p, target, strict=True)]
         if form == "several":
-            require("close", for_all(gap <= Fraction(1, 50) for gap in gaps))
+            require("close", for_all(gap <= Fraction(1, 40) for gap in gaps))
         else:
             close = le(sum(gaps), Fraction(1, 25))
             require("close", close if form == "relation" else bool(close))

@@ -39,7 +39,7 @@ def refuted(name="lemma-1.bound", found=None, **about):
 
 
 def review_of(fault=None, *others, **finding):
-    fault = fault or refuted()
+    fault = refuted() if fault is None else fault
     names = tuple(outcome.id for outcome in (fault, *others))
     finding = {"title": "The bound is too small", "severity": "step"} | finding
     repairs = tuple(outcome.id for outcome in others if outcome.about.repairs)
