@@ -36,8 +36,8 @@ def test_the_examples_run(page, tmp_path):
     done = subprocess.run([sys.executable, "page.py"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 
-    for session in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
-        command, *expected = (line.rstrip() for line in session.splitlines())
+    for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
+        command, *expected = (line.rstrip() for line in example.splitlines())
         program, *arguments = shlex.split(command)
         if program == "smoothcheck":
             done = smoothcheck(*arguments, cwd=tmp_path)

@@ -1,4 +1,4 @@
-"""Assertions on what the search finds, for the tests of the core constructions' claims."""
+"""Assertions on what the search finds, for the tests of the paper's claims."""
 
 from fractions import Fraction
 
@@ -41,10 +41,29 @@ def assert_within(witness, family, points, members, steps, denominator):
     assert size <= (points, members, steps, denominator)
 
 
-def assert_holds_and_can_fail(claim, exercised):
+def failure_without(claim, premise, seed=0):
+    return failure(claim, seed, dropped_premises=frozenset([premise]))
+
+
+def refutation(claim, **options):
+    outcome = check(claim, solver=False, **options)
+    assert outcome.verdict == "refuted", str(outcome)
+    assert not outcome.boundary_only
+    return outcome
+
+
+def assert_passes(claim, exercised=100, tight=()):
+    """It holds on enough non-trivial instances, and each of its mutants is refuted.
+
+    The sides of the `tight` steps come close. That a claim without mutants can fail is tested
+    for the whole catalogue.
+    """
     outcome = check(claim, solver=False)
     assert outcome.verdict == "disputed" if claim.disputed else outcome.passed, str(outcome)
     assert outcome.applicable - outcome.trivial >= exercised
-    for mutant in claim.mutants:
-        assert failure(claim.variant(**mutant)), mutant
-    assert claim.mutants or failure(claim, factor=Fraction(2))
+    tightness = {step.name: step.tightness for step in outcome.steps}
+    assert all(tightness[name] > 0.8 for name in tight)
+    for changes in claim.mutants:
+        mutant = claim.variant(**changes)
+        assert refutation(mutant).witness if mutant.unbounded else failure(mutant), changes
+    return outcome

@@ -8,8 +8,7 @@ from constructions.learning.classes import HypothesisClass, thresholds
 from constructions.learning.exact_regret import expected_regret
 from constructions.learning.learners import Hedge
 from constructions.measures.distribution import Distribution
-from tests.verify.paper.regret_checks import assert_exercised
-from tests.verify.paper.searches import SEEDS, smallest_witness
+from tests.verify.paper.searches import SEEDS, assert_passes, smallest_witness
 from verify import check, replay
 from verify.paper.definition_7 import hedge, order_only, repaired
 from verify.paper.support.regret_bounds import cyclic_regret
@@ -36,7 +35,7 @@ def test_changing_the_order_of_the_quantifiers_is_not_enough(seed):
 
 
 def test_the_repair_holds_with_the_constant_of_hedge():
-    assert 0.5 < assert_exercised(repaired, 200).constant.needed < 0.75
+    assert 0.5 < assert_passes(repaired, 200).constant.needed < 0.75
 
 
 def test_a_long_cycle_agrees_with_playing_every_round():

@@ -2,7 +2,7 @@ import pytest
 
 from tests.verify.paper.searches import (
     SEEDS,
-    assert_holds_and_can_fail,
+    assert_passes,
     by_id,
     failure,
     smallest_witness,
@@ -24,7 +24,7 @@ def test_diracs_and_a_constant_learner_show_the_exchanged_label(name, seed):
 
 @pytest.mark.parametrize("name", [name for name in CLAIMS if name not in [*FALSE, "chain"]])
 def test_passes(name):
-    assert_holds_and_can_fail(CLAIMS[name], exercised=10 if name == "statement.repaired" else 80)
+    assert_passes(CLAIMS[name], exercised=10 if name == "statement.repaired" else 80)
 
 
 def test_thresholds_increase_and_only_upwards():

@@ -2,8 +2,7 @@ import pytest
 
 from constructions.errors import InputError
 from constructions.measures.space import Space
-from tests.verify.paper.coupling_checks import assert_passes
-from tests.verify.paper.privacy_checks import by_id, refutation
+from tests.verify.paper.searches import assert_passes, by_id, refutation
 from verify import Scope, check
 from verify.claims.domains.source import SeededSource
 from verify.paper.lemma_18 import RESULT

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from constructions.smoothness.tolerance import least_well_behaved_tolerance
 from tests.strategies import laws_on, scales, small_families
-from tests.verify.paper.coupling_checks import assert_passes, failure_without
+from tests.verify.paper.searches import assert_passes, failure_without
 from verify import check
 from verify.paper import lemma_5
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.verify.paper.coupling_checks import assert_passes, failure_without
+from tests.verify.paper.searches import assert_passes, failure_without
 from verify.paper import proposition_14
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.verify.paper.regret_checks import assert_exercised
+from tests.verify.paper.searches import assert_passes
 from verify import check
 from verify.paper.proposition_4 import no_small_cover, packing, statement, transfer
 
@@ -11,4 +11,4 @@ def test_the_statement_is_out_of_reach():
 
 @pytest.mark.parametrize("step", [transfer, packing, no_small_cover])
 def test_the_steps_hold(step):
-    assert_exercised(step, 200)
+    assert_passes(step, 200)

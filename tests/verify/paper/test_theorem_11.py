@@ -1,4 +1,4 @@
-from tests.verify.paper.coupling_checks import assert_passes
+from tests.verify.paper.searches import assert_passes
 from verify import check
 from verify.paper import theorem_11
 

@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from tests.verify.paper.coupling_checks import assert_passes
-from tests.verify.paper.privacy_checks import assert_fails_for_constant, by_id, refutation
+from tests.verify.paper.hidden_constants import assert_fails_for_constant
+from tests.verify.paper.searches import assert_passes, by_id, refutation
 from verify import check
 from verify.paper.theorem_12 import RESULT
 

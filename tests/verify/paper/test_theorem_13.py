@@ -1,4 +1,4 @@
-from tests.verify.paper.coupling_checks import assert_passes, failure_without
+from tests.verify.paper.searches import assert_passes, failure_without
 from verify.paper.theorem_13 import statement
 
 

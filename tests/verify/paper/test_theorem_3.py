@@ -1,4 +1,4 @@
-from tests.verify.paper.regret_checks import assert_exercised
+from tests.verify.paper.searches import assert_passes
 from verify import check
 from verify.paper.theorem_3 import repaired, separation, statement
 
@@ -8,6 +8,6 @@ def test_the_statement_is_disputed_and_its_computation_holds():
 
 
 def test_the_repair_and_the_separation_hold():
-    assert_exercised(repaired, 4)
-    assert_exercised(separation, 4)
+    assert_passes(repaired, 4)
+    assert_passes(separation, 4)
     assert all(separation(4))

@@ -5,12 +5,8 @@ from hypothesis import given
 
 from constructions.smoothness.tolerance import least_well_behaved_tolerance, smoothest_base
 from tests.strategies import scales, small_families
-from tests.verify.paper.regret_checks import (
-    assert_exercised,
-    assert_fails_only_in_one_round,
-    constants_along,
-)
-from tests.verify.paper.searches import SEEDS, by_id
+from tests.verify.paper.hidden_constants import assert_fails_only_in_one_round, constants_along
+from tests.verify.paper.searches import SEEDS, assert_passes, by_id
 from verify.paper.support.regret_bounds import deciding_scales
 from verify.paper.theorem_6 import RESULT
 
@@ -24,11 +20,11 @@ def test_the_statement_fails_only_in_one_round(seed):
 
 @pytest.mark.parametrize("name", ["statement.repaired", "erm-transfer", "decomposition"])
 def test_the_rest_holds(name):
-    assert_exercised(CLAIMS[name], 150)
+    assert_passes(CLAIMS[name], 150)
 
 
 def test_along_ladders_the_bound_is_trivial_and_its_constant_falls():
-    outcome = assert_exercised(CLAIMS["ladders"], 36)
+    outcome = assert_passes(CLAIMS["ladders"], 36)
     assert outcome.constant.always_trivial
     needed = constants_along(outcome, "T")
     assert needed["4"] > needed["16"] > needed["64"] > 0

@@ -1,8 +1,8 @@
 import pytest
 
 from constructions.learning.minimax import minimax_regret
-from tests.verify.paper.regret_checks import assert_exercised, assert_fails_only_in_one_round
-from tests.verify.paper.searches import SEEDS, by_id
+from tests.verify.paper.hidden_constants import assert_fails_only_in_one_round
+from tests.verify.paper.searches import SEEDS, assert_passes, by_id
 from verify.paper.theorem_7 import RESULT
 
 CLAIMS = by_id(RESULT)
@@ -15,15 +15,15 @@ def test_the_statement_fails_for_every_learner_and_only_in_one_round(seed):
 
 
 def test_the_repair_holds_for_the_reconstruction():
-    assert "reconstruction" in assert_exercised(CLAIMS["statement.repaired"], 20).about.reading
+    assert "reconstruction" in assert_passes(CLAIMS["statement.repaired"], 20).about.reading
 
 
 def test_along_ladders_the_bound_is_trivial():
-    assert assert_exercised(CLAIMS["ladders"], 36).constant.always_trivial
+    assert assert_passes(CLAIMS["ladders"], 36).constant.always_trivial
 
 
 @pytest.mark.parametrize(
     "name", ["eq-8", "eq-9", "version-space", "roots", "eq-10", "cover-size", "benchmark"]
 )
 def test_the_steps_hold(name):
-    assert_exercised(CLAIMS[name], 80)
+    assert_passes(CLAIMS[name], 80)

@@ -1,7 +1,6 @@
 import pytest
 
-from tests.verify.paper.regret_checks import assert_exercised
-from tests.verify.paper.searches import SEEDS, by_id, smallest_witness
+from tests.verify.paper.searches import SEEDS, assert_passes, by_id, smallest_witness
 from verify import check
 from verify.paper.theorem_8 import RESULT
 
@@ -37,9 +36,9 @@ def test_only_the_first_link_of_eq_11_fails():
     ["blocks.repaired", "vc", "eq-11.repaired", "oblivious.repaired", "domination", "chernoff"],
 )
 def test_the_other_steps_and_the_repairs_hold(name):
-    assert_exercised(CLAIMS[name], 100)
+    assert_passes(CLAIMS[name], 100)
 
 
 @pytest.mark.parametrize(("name", "instances"), [("statement", 100), ("ladders", 36)])
 def test_the_statement_holds_with_a_small_constant(name, instances):
-    assert 1 < assert_exercised(CLAIMS[name], instances).constant.needed < 8
+    assert 1 < assert_passes(CLAIMS[name], instances).constant.needed < 8

@@ -1,19 +1,18 @@
-"""Assertions shared by the tests of the regret bounds."""
+"""Assertions on bounds with a hidden constant."""
 
 from fractions import Fraction
 
-from tests.verify.paper.searches import failure
+from tests.verify.paper.searches import refutation
 from verify import check, replay
 
 
-def assert_exercised(claim, instances):
-    """It holds on that many non-trivial instances, and each of its wrong variants is refuted."""
-    outcome = check(claim, solver=False)
-    assert outcome.passed, str(outcome)
-    assert outcome.applicable - outcome.trivial >= instances
-    for mutant in claim.mutants:
-        assert check(claim.variant(**mutant), solver=False).verdict == "refuted", mutant
-    assert claim.mutants or failure(claim, factor=Fraction(2))
+def assert_fails_for_constant(claim, constant):
+    """One point and two functions beat the constant, and so does an instance off the boundary."""
+    outcome = refutation(claim, constant=constant, instances=24)
+    assert Fraction(outcome.witness.constant) == constant
+    assert outcome.witness.inputs["F"] == [[], [0]]
+    assert outcome.witness.worked.failures
+    assert outcome.interior_witness is not None
     return outcome
 
 
