@@ -25,6 +25,7 @@ ORDER = 20
 TARGET = 10
 SEEDS = 20
 EXAMPLES = 3000
+RUNS = 3
 
 
 class Found(BaseException):
@@ -74,8 +75,11 @@ def with_the_engine(gilmer: Claim, number: int) -> Witness | None:
 def measure(repeats: int) -> Iterator[Measurement]:
     gilmer = load_file(Path(__file__).parents[2] / "examples/information.py").gilmer
     seeds = range(SEEDS * repeats)
-    ours = [timed(partial(with_the_engine, gilmer, number)) for number in seeds]
-    theirs = [timed(partial(with_hypothesis, number)) for number in seeds]
+    ours, theirs = [], []
+    # Taking turns spreads any change in the machine's load over both.
+    for number in seeds:
+        ours.append(timed(partial(with_the_engine, gilmer, number), RUNS))
+        theirs.append(timed(partial(with_hypothesis, number), RUNS))
     our_time, their_time = (median(seconds for seconds, _ in runs) for runs in (ours, theirs))
     witnesses = [witness for _, witness in ours if witness]
     laws = ([Fraction(mass) for mass in witness.inputs["A"]] for witness in witnesses)
