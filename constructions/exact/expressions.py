@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 from constructions.exact.rationals import NonRational
@@ -34,9 +34,15 @@ def _rational_ball(numerator: int, denominator: int) -> Ball:
     return ball if denominator == 1 else ball / denominator
 
 
+@lru_cache(maxsize=512)
+def _log_ball(numerator: int, denominator: int, _precision: int) -> Ball:
+    """Searches meet the same few masses again and again. The precision is only part of the key."""
+    return _rational_ball(numerator, denominator).log()
+
+
 def _logs_ball(terms: Sequence[tuple[int, int, int]], scale: int) -> Ball:
-    arb = flint().arb
-    return sum([(arb(n) / d).log() * weight for weight, n, d in terms]) / scale
+    precision = flint().ctx.prec
+    return sum([_log_ball(n, d, precision) * weight for weight, n, d in terms]) / scale
 
 
 BALL_OPERATIONS: dict[str, Callable[..., Ball]] = {

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from constructions.errors import FloatError
@@ -48,7 +49,13 @@ def report_comparison(left: Any, right: Any) -> None:
 
 def ratio(numerator: int, denominator: int) -> Fraction:
     """How a kernel hands back a scaled integer: strict under `strict_arithmetic`."""
-    return (StrictFraction if is_strict() else Fraction)(numerator, denominator)
+    if is_strict():
+        return StrictFraction(numerator, denominator)
+    is_small_mass = 0 <= numerator <= denominator <= 1024
+    return (_shared_fraction if is_small_mass else Fraction)(numerator, denominator)
+
+
+_shared_fraction = lru_cache(maxsize=4096, typed=True)(Fraction)
 
 
 class StrictFraction(Fraction):

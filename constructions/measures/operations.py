@@ -52,13 +52,15 @@ def product_space(*spaces: SpaceLike) -> Space:
     [(0, 'a'), (0, 'b'), (1, 'a'), (1, 'b')]
     """
     factors = tuple(map(as_space, spaces))
-    # Equal labels may differ in type, as 1 and True do, so only numbered spaces are shared.
-    numbered = all(type(point) is int for factor in factors for point in factor.points)
-    small = numbered and math.prod(map(len, factors)) <= 1024
-    return _shared_product_space(factors) if small else ProductSpace(factors)
+    if math.prod(map(len, factors)) > 1024:
+        return ProductSpace(factors)
+    return _shared_product_space(factors, *map(id, factors))
 
 
-_shared_product_space = lru_cache(maxsize=256)(ProductSpace)
+@lru_cache(maxsize=64)
+def _shared_product_space(factors: tuple[Space, ...], *_identities: int) -> ProductSpace:
+    """Keyed by identity too, since equal labels may differ in type, as 1 and True do."""
+    return ProductSpace(factors)
 
 
 def weights_of(*laws: Distribution) -> tuple[list[Sequence[Any]], Callable[..., Distribution]]:
@@ -124,10 +126,12 @@ def push_forward(p: Distribution, f: Function, space: SpaceLike | None = None) -
     """
     [weights], build = weights_of(p)
     images = values_on(p.space, f)
-    if unhashable := [image for image in images if not isinstance(image, Hashable)]:
-        raise InputError(f"{unhashable[0]!r} cannot be a point; use a tuple or a frozenset")
-    if inexact := [image for image in images if isinstance(image, float)]:
-        rational(inexact[0], "a value of the function")
+    one_of_each_type = dict(zip(map(type, images), images, strict=True))
+    for image in one_of_each_type.values():
+        if not isinstance(image, Hashable):
+            raise InputError(f"{image!r} cannot be a point; use a tuple or a frozenset")
+        if isinstance(image, float):
+            rational(image, "a value of the function")
     target = Space(dict.fromkeys(images)) if space is None else as_space(space)
     totals: list[Any] = [0 if p.is_rational else Fraction(0)] * len(target)
     for image, weight in zip(images, weights, strict=True):

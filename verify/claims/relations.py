@@ -23,6 +23,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], object]] = {
     "=": operator.eq,
 }
 _NUMBERS = (Fraction, int, NonRational)
+_ALWAYS_EXACT = (int, NonRational)
 
 
 class Statement(Comparison):
@@ -128,9 +129,9 @@ def is_infinite(value: object) -> bool:
 
 def exact_side(value: Any, name: str) -> Any:
     """`value`, unless it is or holds a float, or is some other library's inexact number."""
-    if isinstance(value, Fraction) and type(value.numerator) is int:
+    if isinstance(value, _ALWAYS_EXACT):
         return value
-    if isinstance(value, int | NonRational):
+    if isinstance(value, Fraction) and type(value.numerator) is int:
         return value
     if isinstance(value, numbers.Real):
         return rational(value, name)

@@ -26,6 +26,7 @@ _EXACT_FORMS = {
     "e": "exp(1)",
 }
 _PLAIN = frozenset({int, Fraction, bool, tuple, str})
+_INEXACT = (float, complex)
 
 
 def _refuse(error: Exception) -> NoReturn:
@@ -35,7 +36,7 @@ def _refuse(error: Exception) -> NoReturn:
 
 
 def _is_inexact(value: object) -> bool:
-    return issubclass(type(value), float | complex) and CURRENT_RUN.get() is not None
+    return issubclass(type(value), _INEXACT) and CURRENT_RUN.get() is not None
 
 
 def _advice(text: str, value: complex) -> str:

@@ -27,6 +27,7 @@ from constructions import (
     markov_chain,
     probability,
     product,
+    product_space,
     push_forward,
     sqrt,
     uniform,
@@ -149,3 +150,8 @@ def test_channels_from_dicts():
 def test_bad_input(call, error):
     with pytest.raises(error):
         call()
+
+
+def test_a_product_keeps_labels_that_are_equal_but_differ_in_type():
+    assert repr(product_space([0, 1], 1).points) == "((0, 0), (1, 0))"
+    assert repr(product_space([False, True], 1).points) == "((False, 0), (True, 0))"

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations, combinations_with_replacement, pairwise, permutations
 
 from constructions.errors import InputError
@@ -20,13 +21,19 @@ _MAX_LISTED_POINTS = 16
 _MAX_LISTED_LAWS = 20_000
 
 
+@lru_cache(maxsize=64)
+def _coprime_weights(total: int, points: int) -> tuple[list[int], ...]:
+    """Kept, because each scope lists again the laws of all the smaller ones."""
+    all_cuts = combinations_with_replacement(range(total, -1, -1), points - 1)
+    rows = ([b - a for a, b in pairwise((0, *reversed(cuts), total))] for cuts in all_cuts)
+    return tuple(weights for weights in rows if math.gcd(*weights) == 1)
+
+
 def laws_up_to(denominator: int, space: Space) -> Iterator[Distribution]:
     """Every distribution whose common denominator is at most the given one, once each."""
     for total in range(1, denominator + 1):
-        for cuts in combinations_with_replacement(range(total, -1, -1), len(space) - 1):
-            weights = [high - low for low, high in pairwise((0, *reversed(cuts), total))]
-            if math.gcd(*weights) == 1:
-                yield Distribution.from_integers(weights, space)
+        for weights in _coprime_weights(total, len(space)):
+            yield Distribution.from_integers(weights, space)
 
 
 class Distributions(DomainOnSpace[Distribution]):
