@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from statistics import median
 
@@ -25,7 +26,7 @@ ORDER = 20
 TARGET = 10
 SEEDS = 20
 EXAMPLES = 3000
-RUNS = 3
+ROUNDS = 3
 
 
 class Found(BaseException):
@@ -75,11 +76,13 @@ def with_the_engine(gilmer: Claim, number: int) -> Witness | None:
 def measure(repeats: int) -> Iterator[Measurement]:
     gilmer = load_file(Path(__file__).parents[2] / "examples/information.py").gilmer
     seeds = range(SEEDS * repeats)
-    ours, theirs = [], []
-    # Taking turns spreads any change in the machine's load over both.
-    for number in seeds:
-        ours.append(timed(partial(with_the_engine, gilmer, number), RUNS))
-        theirs.append(timed(partial(with_hypothesis, number), RUNS))
+    # Taking turns, in several rounds, spreads any change in the machine's load over both.
+    searches = (partial(with_the_engine, gilmer), with_hypothesis)
+    turns = [[timed(partial(s, n)) for s in searches] for _ in range(ROUNDS) for n in seeds]
+    ours, theirs = (
+        [min(runs[n :: len(seeds)], key=itemgetter(0)) for n in seeds]
+        for runs in zip(*turns, strict=True)
+    )
     our_time, their_time = (median(seconds for seconds, _ in runs) for runs in (ours, theirs))
     witnesses = [witness for _, witness in ours if witness]
     laws = ([Fraction(mass) for mass in witness.inputs["A"]] for witness in witnesses)
