@@ -18,7 +18,7 @@ EXACT_POINTS = 20
 # Even the greedy packing takes time quadratic in the points that are too light to stand alone.
 MAX_LIGHT_POINTS = 30_000
 # A unit of work is about one step of the depth-first search's inner loop.
-FULL_WORK = 38_000_000
+FULL_WORK = 30_000_000
 _SEARCH_WORK = 60_000
 _SEARCH_POINTS = 28
 _LP_POINTS = 17
