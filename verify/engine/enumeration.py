@@ -18,7 +18,7 @@ from verify.engine.tally import Recorder
 MAX_ENUMERATED = 5000
 _MAX_RUNS_PER_INSTANCE = 200
 _MAX_DENOMINATOR = 64
-_COMPARED_BY_VALUE = (int, Fraction, Distribution, Family, Event)
+_COMPARED_BY_VALUE = frozenset({int, Fraction, Distribution, Family, Event})
 
 
 @dataclass
@@ -128,6 +128,8 @@ def _one_point_larger(sizes: tuple[int, ...], most: int) -> Iterator[tuple[int, 
 
 def _identity(instance: Instance) -> Hashable:
     """The values themselves where they compare by value, which is much quicker than their JSON."""
+    if _COMPARED_BY_VALUE.issuperset(map(type, values := tuple(instance.values.values()))):
+        return values
     return tuple(
         value
         if type(value) in _COMPARED_BY_VALUE

@@ -58,7 +58,7 @@ def operand(value: Any, text: str) -> Any:
 
 
 def returned(value: Any, callee: str) -> Any:
-    if type(value) not in _PLAIN and _is_inexact(value):
+    if issubclass(type(value), _INEXACT) and CURRENT_RUN.get() is not None:
         _refuse(FloatError(f"{callee} gives a float; {_advice(callee, value)}"))
     return value
 

@@ -151,10 +151,6 @@ class Inputs:
 
         def extend(values: dict[str, Any], domains: dict[str, Domain[Any]]) -> Iterator[Instance]:
             nonlocal dead_ends
-            if len(values) == len(names):
-                dead_ends = 0
-                yield Instance(scope.spaces, values, domains)
-                return
             name = names[len(values)]
             dead_ends += 1
             if dead_ends > _MAX_DEAD_ENDS:
@@ -163,13 +159,18 @@ class Inputs:
                 domain = self.domain(name, values)
             except EmptyDomainError:
                 return
+            domains = {**domains, name: domain}
             for value in listing(name, domain):
-                yield from extend({**values, name: value}, {**domains, name: domain})
+                if name == names[-1]:
+                    dead_ends = 0
+                    yield Instance(scope.spaces, {**values, name: value}, domains)
+                else:
+                    yield from extend({**values, name: value}, domains)
 
         for name, domain in self.claim.inputs.items():
             if isinstance(domain, Domain) and not any(True for _ in listing(name, domain)):
                 return
-        yield from extend({}, {})
+        yield from extend({}, {}) if names else [Instance(scope.spaces, {}, {})]
 
     def from_json(self, sizes: Mapping[SpaceName, int], data: Mapping[str, Json]) -> Instance:
         """Read stored values. Raises InputError, naming the input, if one is out of its domain."""

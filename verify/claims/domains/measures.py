@@ -22,18 +22,20 @@ _MAX_LISTED_LAWS = 20_000
 
 
 @lru_cache(maxsize=64)
-def _coprime_weights(total: int, points: int) -> tuple[list[int], ...]:
-    """Kept, because each scope lists again the laws of all the smaller ones."""
-    all_cuts = combinations_with_replacement(range(total, -1, -1), points - 1)
+def _laws_with_denominator(total: int, space: Space, _identity: int) -> tuple[Distribution, ...]:
+    """Kept, because each scope lists again the laws of all the smaller ones.
+
+    The space's identity is in the key, since equal labels may differ in type, as 1 and True do.
+    """
+    all_cuts = combinations_with_replacement(range(total, -1, -1), len(space) - 1)
     rows = ([b - a for a, b in pairwise((0, *reversed(cuts), total))] for cuts in all_cuts)
-    return tuple(weights for weights in rows if math.gcd(*weights) == 1)
+    return tuple(Distribution.from_integers(row, space) for row in rows if math.gcd(*row) == 1)
 
 
 def laws_up_to(denominator: int, space: Space) -> Iterator[Distribution]:
     """Every distribution whose common denominator is at most the given one, once each."""
     for total in range(1, denominator + 1):
-        for weights in _coprime_weights(total, len(space)):
-            yield Distribution.from_integers(weights, space)
+        yield from _laws_with_denominator(total, space, id(space))
 
 
 class Distributions(DomainOnSpace[Distribution]):
