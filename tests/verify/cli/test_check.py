@@ -191,7 +191,15 @@ def test_ctrl_c_prints_what_was_found_so_far(tmp_path, workers):
             time.sleep(1000)
     """
     command = [*COMMAND, "check", claims_file(tmp_path, source), "--workers", str(workers)]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=-1, stderr=-1, encoding="utf-8") as process:
+    with subprocess.Popen(
+        command,
+        cwd=tmp_path,
+        stdout=-1,
+        stderr=-1,
+        encoding="utf-8",
+        # Tests that run as a background job would pass on an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         while not (tmp_path / "started").exists() and process.poll() is None:
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
