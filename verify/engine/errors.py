@@ -9,7 +9,7 @@ from types import FrameType
 from constructions.errors import SmoothcheckError
 from verify.engine.instances import Instance
 from verify.engine.outcome import ErrorReport
-from verify.engine.users_code import is_claims_file
+from verify.engine.trust import is_claims_file
 from verify.engine.witnesses import shown_inputs
 
 

@@ -17,7 +17,7 @@ from weakref import WeakSet
 
 from verify.claims.claim import Claim
 from verify.engine import guards
-from verify.engine.users_code import is_users_file
+from verify.engine.trust import is_users_file
 
 # Stands for the module `guards` until the code is compiled; a name would need a global.
 _PLACEHOLDER = "\0guards"

@@ -18,9 +18,9 @@ from constructions.errors import FloatError, InputError
 from verify.claims.claim import DEFINED_CLAIMS, Claim
 from verify.claims.paper import Finding, Paper, Result, results_by_id
 from verify.engine.errors import error_report
+from verify.engine.trust import LOADED_PREFIX, is_importable_anywhere
 
 _MOST_LISTED = 12
-_MODULE_PREFIX = "_claims_"
 _sources: dict[str, bytes] = {}
 
 
@@ -48,7 +48,7 @@ def load_sources(sources: dict[str, bytes]) -> None:
 
 
 def _run_source(path: Path, source: bytes) -> ModuleType:
-    module = ModuleType(f"{_MODULE_PREFIX}{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
+    module = ModuleType(f"{LOADED_PREFIX}{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     # Last on the path, so that a file called random.py beside it cannot shadow the real one.
@@ -103,7 +103,7 @@ def claims_in(module: ModuleType) -> list[Claim]:
 def claim_address(claim: Claim) -> tuple[str, str] | None:
     """Where another process can find the same claim, if it stands in a module."""
     module = sys.modules.get(claim.module or "")
-    if module is None or not module.__name__.startswith(("verify.", _MODULE_PREFIX)):
+    if module is None or not is_importable_anywhere(module.__name__):
         return None
     namesakes = [other for other in claims_in(module) if other.id == claim.id]
     return (module.__name__, claim.id) if namesakes == [claim] else None

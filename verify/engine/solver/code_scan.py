@@ -3,12 +3,10 @@
 import dis
 import numbers
 import operator
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
-from pathlib import Path
 from random import Random
 from types import CodeType, FrameType, ModuleType
 
@@ -17,10 +15,6 @@ from constructions.exact.rationals import NonRational
 from constructions.exact.reals import Symbolic
 from constructions.exact.strict import is_strict
 
-OUR_MODULES = ("constructions.", "verify.claims.", "verify.engine.")
-# They compute with numbers through their operators, which symbols answer or refuse.
-_LIBRARIES = frozenset({"flint", "lazy_loader", "networkx", "numpy"})
-_STANDARD = (str(Path(dis.__file__).parent), "<frozen")
 _SOURCES_OF_CHANGE = frozenset(
     {"datetime", "inspect", "numpy.random", "os", "random", "secrets", "sys", "time", "uuid"}
 )
@@ -32,24 +26,6 @@ _REVEALING_ATTRIBUTES = frozenset(
     {"is_rational", "__class__", "__dict__", "__slots__", "_denominator", "_weights", "dtype"}
 )
 _ANY_VALUE = object()
-
-
-def is_ours(module: str) -> bool:
-    """Whether the module is written to run on symbols. The paper's claims count as a user's."""
-    return module.startswith(OUR_MODULES)
-
-
-def is_trusted(frame: FrameType) -> bool:
-    module, code = frame.f_globals.get("__name__") or "", frame.f_code
-    if is_ours(module) or module.startswith("namedtuple_"):
-        return True
-    if code.co_filename == "<string>" and code.co_qualname.startswith("__create_fn__."):
-        # A method that `dataclass` wrote.
-        return True
-    package = module.partition(".")[0]
-    # A user's own file may well be called statistics.py.
-    is_standard = package in sys.stdlib_module_names and code.co_filename.startswith(_STANDARD)
-    return is_standard or package in _LIBRARIES
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from constructions.exact.logic import truth
 from verify.claims.domains.base import Domain, EmptyDomainError
 from verify.claims.domains.source import SeededSource, Source
 from verify.engine.instances import Inputs
-from verify.engine.solver.code_scan import is_ours
 from verify.engine.solver.coverage import Coverage
 from verify.engine.solver.execution import Execution
 from verify.engine.solver.obstacles import DeadPath, Obstacle
 from verify.engine.solver.symbols import proposition
 from verify.engine.solver.unknowns import Unknowns
+from verify.engine.trust import is_ours
 
 _DRAWS = 12
 _MOST_POINTS = 3

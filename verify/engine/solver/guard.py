@@ -12,9 +12,10 @@ from typing import Any, NoReturn
 from verify.claims.claim import Claim
 from verify.claims.run import PremiseNotMet
 from verify.engine import activity
-from verify.engine.solver.code_scan import is_trusted, scan
+from verify.engine.solver.code_scan import scan
 from verify.engine.solver.obstacles import DeadPath, Obstacle, Refusal
 from verify.engine.solver.paths import CURRENT_PATH, Path
+from verify.engine.trust import is_trusted
 
 # A backstop against a loop that touches no symbol, and so spends none of the budget.
 MAX_STEPS_PER_RUN = 3_000_000

@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import Any, NoReturn, Self
 
 from constructions.errors import InputError
-from verify.engine.solver.code_scan import OUR_MODULES
 from verify.engine.solver.obstacles import Refusal
 from verify.engine.solver.paths import CURRENT_PATH, Path
 from verify.engine.solver.terms import Term
+from verify.engine.trust import is_ours
 
 OPERATION_COST = 5
 
@@ -73,7 +73,7 @@ class Opaque:
         while (module := asker.f_globals.get("__name__", "")) == "abc":
             asker = asker.f_back
         expected = module == "fractions" and asker.f_code.co_name in _FRACTION_OPERATORS
-        if not (expected or module.startswith(OUR_MODULES) or CURRENT_PATH.get() is None):
+        if not (expected or is_ours(module) or CURRENT_PATH.get() is None):
             built = module == "fractions"
             self.refuse(f"it {'makes a Fraction' if built else 'tests the type'} of an unknown")
         return type(self)

@@ -14,10 +14,10 @@ from constructions.exact.logic import Formula
 from constructions.exact.rationals import NonRational
 from constructions.exact.reals import Real, Symbolic
 from verify.engine.solver import operations
-from verify.engine.solver.code_scan import is_ours
 from verify.engine.solver.opaque import OPERATION_COST, Opaque
 from verify.engine.solver.paths import CURRENT_PATH, Path
 from verify.engine.solver.terms import Kind, Term
+from verify.engine.trust import is_ours
 
 PythonType: TypeAlias = Literal["int", "fraction", "either"]
 """What the value would be on numbers. It matters, since int / int is a float."""
