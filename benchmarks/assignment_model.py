@@ -11,7 +11,7 @@ from benchmarks.harness import timed
 from benchmarks.instances import Cell
 from constructions.measures.family import Family
 from constructions.measures.space import are_disjoint
-from constructions.smoothness.fragmentation import fragmentation
+from constructions.smoothness.packing.fragmentation import fragmentation
 
 TIME_LIMIT = 10.0
 

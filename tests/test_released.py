@@ -77,7 +77,7 @@ def test_a_stored_witness_still_refutes(file):
 
 @pytest.mark.parametrize("file", sorted(SAMPLES.glob("report-*.json")), ids=lambda f: f.name)
 def test_a_stored_report_opens_whole(file):
-    from verify.report.folder import as_json
+    from verify.report.documents.folder import as_json
 
     def holds(new, old):
         if isinstance(old, dict):

@@ -51,5 +51,5 @@ from .claims.run import note as note
 from .claims.run import pick as pick
 from .claims.run import require as require
 from .claims.run import there_is as there_is
-from .engine.outcome import Outcome as Outcome
 from .engine.review import Review as Review
+from .outcomes.outcome import Outcome as Outcome

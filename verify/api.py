@@ -9,14 +9,15 @@ from constructions.exact.rationals import RationalLike, rational
 from constructions.measures.family import Family
 from verify.claims.claim import Claim
 from verify.claims.paper import Paper, results_by_id
-from verify.engine.isolation import children
-from verify.engine.loading import load_paper, select
-from verify.engine.options import Options
-from verify.engine.outcome import Outcome, Witness
-from verify.engine.replay import read_stored
 from verify.engine.review import Review, assemble_review
-from verify.engine.runner import Resources, settle_all
-from verify.engine.settle import replay_witness
+from verify.engine.scheduling import Resources, settle_all
+from verify.engine.settlement import replay_witness
+from verify.evaluation.options import Options
+from verify.evaluation.stored import read_stored
+from verify.outcomes.outcome import Outcome
+from verify.outcomes.witness import Witness
+from verify.processes.children import children
+from verify.reading.claims_files import load_paper, select
 
 if TYPE_CHECKING:
     from verify.engine.probe import Probe
@@ -103,7 +104,7 @@ def review(
         paper, settle_all(paper.claims, options, resources), options, claims_files=files
     )
     if out is not None:
-        from verify.report.folder import write_folder
+        from verify.report.documents.folder import write_folder
 
         write_folder(found, out)
     return found

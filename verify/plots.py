@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from constructions.arguments import as_tuple
 from constructions.errors import InputError
 from constructions.result_tables import ResultTable
-from verify.report.construction_plots import plot_bisection, plot_conflict_graph, plot_sets
-from verify.report.curve_plots import plot_curves, plot_regrets, plot_tolerances
-from verify.report.profile_plots import plot_family_profile, plot_ladder_profile
+from verify.report.plots.construction_plots import plot_bisection, plot_conflict_graph, plot_sets
+from verify.report.plots.curve_plots import plot_curves, plot_regrets, plot_tolerances
+from verify.report.plots.profile_plots import plot_family_profile, plot_ladder_profile
 
 __all__ = [
     "plot_bisection",

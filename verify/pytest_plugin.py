@@ -61,7 +61,7 @@ class ClaimItem(pytest.Item):
             pytest.fail(str(outcome), pytrace=False)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        from verify.report.text import printable
+        from verify.report.typeset.text import printable
 
         if isinstance(excinfo.value, pytest.fail.Exception):
             return printable(str(excinfo.value), keep_newlines=True)

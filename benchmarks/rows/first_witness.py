@@ -14,13 +14,14 @@ from hypothesis import strategies as st
 
 from benchmarks.harness import Measurement, duration, timed
 from verify.claims.claim import Claim
-from verify.engine.executors import Executor
-from verify.engine.exploration import explore
-from verify.engine.loading import load_file
-from verify.engine.options import Options
-from verify.engine.outcome import Witness
-from verify.engine.stages import Task, confirm
-from verify.engine.tally import Tally
+from verify.engine.shards import explore
+from verify.engine.stages import confirm
+from verify.evaluation.options import Options
+from verify.evaluation.task import Task
+from verify.outcomes.witness import Witness
+from verify.processes.claim_modules import load_file
+from verify.processes.executors import Executor
+from verify.search.tally import Tally
 
 ORDER = 20
 TARGET = 10

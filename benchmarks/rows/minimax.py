@@ -7,7 +7,7 @@ from statistics import median
 
 from benchmarks.harness import Measurement, duration, report_progress, timed
 from constructions.learning.classes import HypothesisClass, thresholds
-from constructions.learning.minimax import minimax_regret, solve_game
+from constructions.learning.game.minimax import minimax_regret, solve_game
 from constructions.measures.family import Family
 from constructions.measures.named import diracs
 

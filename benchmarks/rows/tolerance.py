@@ -12,7 +12,11 @@ from benchmarks.harness import Measurement, duration, timed
 from benchmarks.instances import dirichlet_family
 from constructions.measures.distribution import Distribution
 from constructions.measures.family import Family
-from constructions.smoothness.tolerance import Tolerance, smoothness_violation, tightest_tolerance
+from constructions.smoothness.tolerance.bounds import (
+    Tolerance,
+    smoothness_violation,
+    tightest_tolerance,
+)
 
 ORDER = 70
 SMALL, LARGE = 14, 200

@@ -12,8 +12,8 @@ from constructions.files.sources import REMARK_KEYS, check_keys
 from constructions.files.values import cell_of, is_container
 from constructions.measures.constrained import ConstrainedFamily, SmoothFamily, TotalVariationBall
 from constructions.measures.distribution import Distribution
-from constructions.smoothness.tolerance_family import ToleranceFamily
-from constructions.smoothness.tolerance_functions import (
+from constructions.smoothness.tolerance.family import ToleranceFamily
+from constructions.smoothness.tolerance.functions import (
     Tolerance,
     piecewise_linear_tolerance,
     power_tolerance,

@@ -10,13 +10,13 @@ from constructions.errors import InputError
 from constructions.exact.ranges import check_count
 from constructions.exact.rationals import RationalLike, unit_scale
 from constructions.learning.classes import HypothesisClass, thresholds
-from constructions.learning.minimax import minimax_regret
+from constructions.learning.game.minimax import minimax_regret
 from constructions.learning.regret_comparison import irrational_game
 from constructions.measures.family import DistributionClass
 from constructions.measures.space import Space
 from constructions.result_tables import Bounds, Progress, ResultTable, Skipped, attempt, cell_text
-from constructions.smoothness.fragmentation import Fragmentation
 from constructions.smoothness.ladders import Ladder
+from constructions.smoothness.packing.fragmentation import Fragmentation
 from constructions.smoothness.profiles import measured_fragmentation
 
 DEFAULT_SIZES = (2, 4, 8, 16, 32, 64)

@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeAlias, cast
 from constructions.display import html_table
 from constructions.errors import InputError
 from constructions.exact.rationals import RationalLike, number
-from constructions.exact.reals import ExactReal, log, power
+from constructions.exact.reals.functions import ExactReal, log, power
 
 Bound: TypeAlias = Literal["erm", "recursive-cover"]
 Shape: TypeAlias = Literal["linear", "power"]

@@ -7,9 +7,9 @@ from constructions.errors import InputError
 from constructions.exact.ranges import check_count
 from constructions.learning.classes import HypothesisClass
 from constructions.learning.dimensions import littlestone_dimension, vc_dimension
-from constructions.learning.exact_regret import worst_case_regret
+from constructions.learning.game.exact_regret import worst_case_regret
+from constructions.learning.game.minimax import minimax_regret
 from constructions.learning.learners import ERM, Hedge
-from constructions.learning.minimax import minimax_regret
 from constructions.measures.constrained import ConstrainedFamily
 from constructions.measures.family import DistributionClass
 from constructions.result_tables import Progress, ResultTable, Skipped, attempt, cell_text

@@ -21,7 +21,7 @@ from constructions.exact.rationals import (
     parse_rational,
     scale_to_integers,
 )
-from constructions.exact.real_number import Real, rational_value
+from constructions.exact.reals.number import Real, rational_value
 from constructions.exact.strict import is_strict, ratio
 from constructions.measures.space import (
     SHORT_MASK,

@@ -10,7 +10,15 @@ from constructions.errors import InputError
 from constructions.exact.logic import maximum
 from constructions.exact.ranges import check_non_negative
 from constructions.exact.rationals import NonRational, brief, number
-from constructions.exact.reals import INFINITY, ExactReal, is_infinite, log, log_sum, power, sqrt
+from constructions.exact.reals.functions import (
+    INFINITY,
+    ExactReal,
+    is_infinite,
+    log,
+    log_sum,
+    power,
+    sqrt,
+)
 from constructions.exact.strict import ratio
 from constructions.measures.convex import ConvexFunction
 from constructions.measures.distribution import Distribution, as_distribution

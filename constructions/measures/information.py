@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from constructions.exact.logic import for_all
-from constructions.exact.reals import ExactReal, RealLike, log, log_of_base, log_sum
+from constructions.exact.reals.functions import ExactReal, RealLike, log, log_of_base, log_sum
 from constructions.exact.strict import ratio
 from constructions.measures.distribution import Distribution
 from constructions.measures.operations import (

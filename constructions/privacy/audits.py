@@ -11,7 +11,7 @@ from fractions import Fraction
 from constructions.display import html_table
 from constructions.errors import InputError
 from constructions.exact.rationals import number
-from constructions.exact.reals import INFINITY, is_infinite
+from constructions.exact.reals.functions import INFINITY, is_infinite
 from constructions.measures.distribution import Distribution
 from constructions.measures.space import Event
 from constructions.privacy.mechanisms import (

@@ -11,7 +11,7 @@ from constructions.errors import InputError
 from constructions.exact.logic import maximum
 from constructions.exact.ranges import check_count, check_positive
 from constructions.exact.rationals import number, rational, unit_scale
-from constructions.exact.reals import exp, log
+from constructions.exact.reals.functions import exp, log
 from constructions.learning.classes import HypothesisClass, as_class
 from constructions.measures.distribution import Distribution
 from constructions.measures.space import Point, Space

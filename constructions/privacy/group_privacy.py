@@ -14,7 +14,7 @@ from constructions.display import html_table
 from constructions.errors import InputError, TooLargeError
 from constructions.exact.ranges import check_count, check_positive
 from constructions.exact.rationals import number, unit_scale
-from constructions.exact.reals import exp, log
+from constructions.exact.reals.functions import exp, log
 from constructions.learning.classes import HypothesisClass, as_class
 from constructions.measures.distribution import Distribution
 from constructions.measures.divergences import total_variation

@@ -15,7 +15,6 @@ from constructions.measures.distribution import Distribution, mixture
 from constructions.measures.family import DistributionClass, as_family
 from constructions.picks import Pick
 from constructions.smoothness.affordable_events import heaviest_affordable
-from constructions.smoothness.fragmentation import fragmentation
 from constructions.smoothness.greedy_cover import (
     Choice,
     GreedyCover,
@@ -23,7 +22,8 @@ from constructions.smoothness.greedy_cover import (
     greedy_cover,
     pick_choice,
 )
-from constructions.smoothness.tolerance_functions import PiecewiseTolerance, staircase
+from constructions.smoothness.packing.fragmentation import fragmentation
+from constructions.smoothness.tolerance.functions import PiecewiseTolerance, staircase
 
 _LAST_HALVING = Fraction(1, 256)
 

@@ -19,11 +19,11 @@ from constructions.measures.distribution import Distribution, as_distributions
 from constructions.measures.family import DistributionClass, as_family
 from constructions.measures.space import Event, Point, are_disjoint, same_space
 from constructions.picks import Pick, first_admissible
-from constructions.smoothness.fragmentation import fragmentation
 from constructions.smoothness.independent_sets import (
     greedy_independent_set,
     maximum_independent_set,
 )
+from constructions.smoothness.packing.fragmentation import fragmentation
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -3,7 +3,7 @@
 Every family on a finite space is generalized smooth. What tells families apart is whether N(ε)
 stays bounded as n grows.
 
->>> from constructions.smoothness.fragmentation import fragmentation_number
+>>> from constructions.smoothness.packing.fragmentation import fragmentation_number
 >>> [fragmentation_number(LADDERS[name](16), "1/4") for name in ("diracs", "smooth")]
 [16, 8]
 """
@@ -17,8 +17,8 @@ from constructions.measures.constrained import SmoothFamily, TotalVariationBall
 from constructions.measures.distribution import Distribution, uniform
 from constructions.measures.family import DistributionClass, Family
 from constructions.measures.named import diracs, listed_space, single, spike
-from constructions.smoothness.tolerance_family import ToleranceFamily
-from constructions.smoothness.tolerance_functions import power_tolerance
+from constructions.smoothness.tolerance.family import ToleranceFamily
+from constructions.smoothness.tolerance.functions import power_tolerance
 
 Ladder: TypeAlias = Callable[[int], DistributionClass]
 

@@ -13,11 +13,11 @@ from constructions.measures.family import DistributionClass, Family, as_family
 from constructions.measures.space import Event
 from constructions.result_tables import Bounds, Progress, ResultTable, Skipped, attempt, cell_text
 from constructions.smoothness.base_measures import mixture_base_measure, scale_base_measure
-from constructions.smoothness.breakpoints import fragmentation_breakpoints
 from constructions.smoothness.event_fronts import checked_space, generators
-from constructions.smoothness.fragmentation import Fragmentation, fragmentation
-from constructions.smoothness.tolerance import best_sigma, smoothest_base, tolerance_bounds
-from constructions.smoothness.tolerance_functions import PiecewiseTolerance
+from constructions.smoothness.packing.breakpoints import fragmentation_breakpoints
+from constructions.smoothness.packing.fragmentation import Fragmentation, fragmentation
+from constructions.smoothness.tolerance.bounds import best_sigma, smoothest_base, tolerance_bounds
+from constructions.smoothness.tolerance.functions import PiecewiseTolerance
 
 # Every base measure takes a pass over the events for each member.
 MAX_MASSES_FOR_BASES = 4_000

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from constructions import Family
-from constructions.smoothness.fragmentation import fragmentation, fragmentation_number
 from constructions.smoothness.ladders import LADDERS
+from constructions.smoothness.packing.fragmentation import fragmentation, fragmentation_number
 from tests.constructions.smoothness.families import any_families, random_family
 from tests.strategies import scales
 from verify import check_certificate

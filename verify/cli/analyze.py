@@ -15,7 +15,7 @@ from verify.cli.family_options import FamilyFile, FamilyOptions, describe, with_
 from verify.cli.output import print_json
 
 if TYPE_CHECKING:
-    from constructions.smoothness.fragmentation import Fragmentation
+    from constructions.smoothness.packing.fragmentation import Fragmentation
 
 
 class TableName(StrEnum):
@@ -59,7 +59,7 @@ def analyze(
     from constructions.files.families import read_distribution
     from constructions.measures.distribution import uniform
     from constructions.smoothness.profiles import family_profile
-    from verify.report.profile_json import profile_json
+    from verify.report.exports.profile_json import profile_json
 
     if not bases and (base is not None or table != TableName.FRAGMENTATION):
         raise InputError("--no-bases leaves out what --base or --table asks for")
@@ -83,7 +83,7 @@ def analyze(
         results.show(f"{file}: {describe(family)}", tables)
     results.export(tables, csv, latex, list(TableName).index(table))
     if plot is not None:
-        from verify.report.profile_plots import plot_family_profile, save_figure
+        from verify.report.plots.profile_plots import plot_family_profile, save_figure
 
         save_figure(plot_family_profile(profile, file.name), plot)
         results.announce(plot)

@@ -10,7 +10,7 @@ from constructions.errors import InputError
 from verify.cli import checking, status
 from verify.cli.family_options import FamilyOptions, with_family_options
 from verify.cli.output import console
-from verify.report.text import printable
+from verify.report.typeset.text import printable
 
 if TYPE_CHECKING:
     from constructions.measures.family import Family
@@ -47,8 +47,8 @@ def check(
     A claims file is Python, and is run.
     """
     from constructions.exact.rationals import parse_rational
-    from verify.engine.options import Options
-    from verify.report.terminal import print_outcome, print_summary
+    from verify.evaluation.options import Options
+    from verify.report.terminal.outcomes import print_outcome, print_summary
 
     asked = None if constant is None else parse_rational(constant)
     if not targets and family is None:
@@ -80,7 +80,7 @@ def _listed(family: object) -> "Family":
 
 def _taking_a_family(selection: checking.Selection, family: "Family") -> checking.Selection:
     """The claims that the family fits. What is left out, and how points are numbered, is said."""
-    from verify.engine.instances import takes_family
+    from verify.evaluation.instances import takes_family
 
     claims = [claim for claim in selection.claims if takes_family(claim, family)]
     if not claims:

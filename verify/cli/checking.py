@@ -15,9 +15,9 @@ from verify.cli.output import console, print_json
 if TYPE_CHECKING:
     from verify.claims.claim import Claim
     from verify.claims.paper import Paper
-    from verify.engine.options import Options
     from verify.engine.review import Review
-    from verify.engine.runner import Resources
+    from verify.engine.scheduling import Resources
+    from verify.evaluation.options import Options
 
 STALL_SECONDS = 30
 _MOST_DEFAULT_WORKERS = 8
@@ -71,7 +71,7 @@ def built_in_paper() -> "Paper":
 def select_targets(targets: Sequence[str]) -> Selection:
     """With no targets, the whole of the built-in paper."""
     from verify.claims.paper import Paper
-    from verify.engine.loading import load_paper, select
+    from verify.reading.claims_files import load_paper, select
 
     if not targets:
         return Selection(built_in_paper(), built_in_paper().claims)
@@ -97,7 +97,7 @@ def select_targets(targets: Sequence[str]) -> Selection:
 
 
 def resources(workers: int | None, time_limit: float | None) -> "Resources":
-    from verify.engine.runner import Resources
+    from verify.engine.scheduling import Resources
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     stall_limit = STALL_SECONDS if time_limit is None else time_limit
@@ -107,8 +107,8 @@ def resources(workers: int | None, time_limit: float | None) -> "Resources":
 def run_review(selection: Selection, options: "Options", means: "Resources") -> "Review":
     """Settle the selection, showing progress. After Ctrl-C, the review of what was finished."""
     from verify.engine.review import assemble_review
-    from verify.engine.runner import settle_all
-    from verify.report.progress import claim_progress
+    from verify.engine.scheduling import settle_all
+    from verify.report.terminal.progress import claim_progress
 
     outcomes = []
     with (
@@ -132,7 +132,7 @@ def prepare_folder(out: Path | None) -> None:
 
 
 def deliver(review: "Review", out: Path | None, as_json: bool) -> None:
-    from verify.report import folder
+    from verify.report.documents import folder
 
     if as_json:
         print_json(folder.as_json(review))

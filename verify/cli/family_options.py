@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
-from verify.report.text import printable
+from verify.report.typeset.text import printable
 
 if TYPE_CHECKING:
     from constructions.files.options import Options

@@ -33,7 +33,7 @@ def game(
     """The exact minimax regret of a class under a family, beside ERM's and Hedge's."""
     from constructions.files.hypotheses import read_class
     from constructions.learning.regret_comparison import compare_regrets
-    from verify.report.profile_json import comparison_json, family_json
+    from verify.report.exports.profile_json import comparison_json, family_json
 
     table_file, named = Path(functions), results.named_class(functions)
     if named is None and not (table_file.suffix or table_file.exists()):

@@ -47,7 +47,7 @@ def ladder(
     """Tabulate N(ε), the best σ and the minimax regret along a ladder n ↦ U_n."""
     from constructions.learning.ladder_profiles import DEFAULT_SCALES, ladder_profile
     from verify.cli.ladder_sources import find_ladder, list_ladders
-    from verify.report.profile_json import ladder_json
+    from verify.report.exports.profile_json import ladder_json
 
     if name is None:
         list_ladders(as_json)
@@ -67,7 +67,7 @@ def ladder(
         results.show(f"{name}; class: {functions}" if horizon else name, [profile.table()])
     results.export([profile.table()], csv, latex)
     if plot is not None:
-        from verify.report.profile_plots import plot_ladder_profile, save_figure
+        from verify.report.plots.profile_plots import plot_ladder_profile, save_figure
 
         save_figure(plot_ladder_profile(profile, name), plot)
         results.announce(plot)

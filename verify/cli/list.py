@@ -16,7 +16,7 @@ def list_claims(
     as_json: checking.AsJson = False,
 ) -> None:
     """List the results and their claims, without checking them."""
-    from verify.report.terminal import print_contents
+    from verify.report.terminal.outcomes import print_contents
 
     selection = checking.select_targets(targets or [])
     contents = [

@@ -17,7 +17,7 @@ from verify.cli.probe import probe
 from verify.cli.replay import replay
 from verify.cli.review import review
 from verify.cli.status import BAD_INPUT, INTERRUPTED, NOT_PASSED
-from verify.report.text import printable
+from verify.report.typeset.text import printable
 
 app = typer.Typer(
     name="smoothcheck",

@@ -16,12 +16,12 @@ def probe(
     time_limit: checking.TimeLimit = None,
 ) -> None:
     """Ask whether each premise is needed, and whether the constant is tight."""
-    from verify.engine.isolation import children
-    from verify.engine.options import Options
     from verify.engine.probe import probe_claim
-    from verify.report import folder
-    from verify.report.progress import claim_progress
-    from verify.report.terminal import print_probe
+    from verify.evaluation.options import Options
+    from verify.processes.children import children
+    from verify.report.documents import folder
+    from verify.report.terminal.outcomes import print_probe
+    from verify.report.terminal.progress import claim_progress
 
     claims = checking.select_targets(targets).claims
     options = Options(seed, instances, max_points)

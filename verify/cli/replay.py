@@ -20,13 +20,13 @@ def replay(
     time_limit: checking.TimeLimit = None,
 ) -> None:
     """Evaluate a saved witness again, and say whether it still fails."""
-    from verify.engine.isolation import children
-    from verify.engine.loading import load_paper
-    from verify.engine.outcome import Witness
-    from verify.engine.replay import read_stored
-    from verify.engine.settle import replay_witness
-    from verify.report import folder
-    from verify.report.terminal import print_outcome
+    from verify.engine.settlement import replay_witness
+    from verify.evaluation.stored import read_stored
+    from verify.outcomes.witness import Witness
+    from verify.processes.children import children
+    from verify.reading.claims_files import load_paper
+    from verify.report.documents import folder
+    from verify.report.terminal.outcomes import print_outcome
 
     witness = read_stored(file, Witness, "witness")
     paper = checking.built_in_paper() if claims is None else load_paper(claims)

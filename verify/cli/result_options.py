@@ -13,7 +13,7 @@ import typer
 
 from constructions.errors import InputError
 from verify.cli.output import console
-from verify.report.text import printable
+from verify.report.typeset.text import printable
 
 if TYPE_CHECKING:
     from constructions.learning.classes import HypothesisClass
@@ -74,7 +74,7 @@ def check_outputs(inputs: Sequence[Path], outputs: Mapping[str, Path | None]) ->
 
 def save(path: Path, content: str) -> None:
     """Writes a file, and says so on standard error."""
-    from verify.report.files import write_atomically
+    from verify.report.exports.files import write_atomically
 
     write_atomically(path, content)
     announce(path)
@@ -88,7 +88,7 @@ def export(
     tables: Sequence["ResultTable"], csv: Path | None, latex: Path | None, chosen: int = 0
 ) -> None:
     """Saves the `chosen` table as CSV, and all of them as LaTeX."""
-    from verify.report.table_exports import table_as_csv, tables_as_latex
+    from verify.report.exports.tables import table_as_csv, tables_as_latex
 
     if csv is not None:
         save(csv, table_as_csv(tables[chosen]))
@@ -98,7 +98,7 @@ def export(
 
 def show(heading: str, tables: Sequence["ResultTable"]) -> None:
     """Prints a line and the tables on standard output."""
-    from verify.report.terminal_tables import print_table
+    from verify.report.terminal.tables import print_table
 
     out = console()
     out.print(printable(heading), soft_wrap=True)

@@ -25,9 +25,9 @@ def review(
     time_limit: checking.TimeLimit = None,
 ) -> None:
     """Check a whole paper: a status for each result, and the findings."""
-    from verify.engine.loading import load_paper
-    from verify.engine.options import Options
-    from verify.report.terminal import print_review
+    from verify.evaluation.options import Options
+    from verify.reading.claims_files import load_paper
+    from verify.report.terminal.outcomes import print_review
 
     if paper is None:
         selection = checking.select_targets([])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from verify.engine.outcome import Outcome
+    from verify.outcomes.outcome import Outcome
 
 DONE, REFUTED, BAD_INPUT, NOT_PASSED, INTERRUPTED = 0, 1, 2, 3, 130
 

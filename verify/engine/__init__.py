@@ -1,1 +1,1 @@
-"""Settling claims: enumeration, search, shrinking, proof and replay."""
+"""The order of the stages, probing, and the status of a result."""

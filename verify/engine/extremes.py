@@ -7,12 +7,12 @@ from itertools import pairwise
 from verify.claims.domains.base import EmptyDomainError
 from verify.claims.relations import tightness
 from verify.claims.run import Picker
-from verify.engine.evaluation import Evaluation, Evaluator
-from verify.engine.instances import Instance
-from verify.engine.outcome import Witness
-from verify.engine.pickers import HintedPicker, RandomPicker
-from verify.engine.replay import evaluate_stored, explained
-from verify.engine.stages import Task
+from verify.evaluation.evaluator import Evaluation, Evaluator
+from verify.evaluation.instances import Instance
+from verify.evaluation.pickers import HintedPicker, RandomPicker
+from verify.evaluation.stored import evaluate_stored, explained
+from verify.evaluation.task import Task
+from verify.outcomes.witness import Witness
 
 _DENOMINATORS = (10**2, 10**4, 10**6)
 _RESTARTS = 3

@@ -8,16 +8,18 @@ from fractions import Fraction
 from constructions.display import html_table
 from verify.claims.claim import Claim
 from verify.claims.values import show
-from verify.engine import explain
-from verify.engine.executors import Executor
-from verify.engine.exploration import first_failure, smallest_failure
 from verify.engine.extremes import Extremes, extremes
-from verify.engine.isolation import ChildStopped
-from verify.engine.options import UNDEFINED, Options
-from verify.engine.outcome import Outcome, Witness
-from verify.engine.settle import Settlement
-from verify.engine.stages import Task
-from verify.engine.tally import Tally
+from verify.engine.settlement import Settlement
+from verify.engine.shards import first_failure, smallest_failure
+from verify.evaluation.options import UNDEFINED, Options
+from verify.evaluation.task import Task
+from verify.outcomes.outcome import Outcome
+from verify.outcomes.outcome import rows as outcome_rows
+from verify.outcomes.rows import Row, rows_as_text
+from verify.outcomes.witness import Witness, instance_rows, relation_text, witness_rows
+from verify.processes.children import ChildStopped
+from verify.processes.executors import Executor
+from verify.search.tally import Tally
 
 _TREND_POINTS = 8
 _MOST_STEPS = 8
@@ -43,7 +45,7 @@ class Probe:
     cut_short: str = ""
 
     def __str__(self) -> str:
-        return explain.rows_as_text(f"{self.outcome.id}: {self.outcome.verdict}", rows(self))
+        return rows_as_text(f"{self.outcome.id}: {self.outcome.verdict}", rows(self))
 
     def __repr__(self) -> str:
         return f"<probe of {self.outcome.id}>"
@@ -126,26 +128,26 @@ def _extremes(
     return tuple(filter(None, executor.map(extremes, calls[:_MOST_STEPS])))
 
 
-def _variant_rows(label: str, variant: Variant, verb: str) -> Iterator[explain.Row]:
+def _variant_rows(label: str, variant: Variant, verb: str) -> Iterator[Row]:
     if variant.witness is not None:
         yield label, f"{verb} {variant.name}, it fails:"
-        yield from explain.witness_rows(variant.witness)
+        yield from witness_rows(variant.witness)
         return
     undefined = f"; on {variant.undefined:,} the claim is not defined" if variant.undefined else ""
     yield label, f"{verb} {variant.name}, no witness in {variant.instances:,} instances{undefined}"
 
 
-def _extreme_rows(found: Extremes, refuted: bool) -> Iterator[explain.Row]:
+def _extreme_rows(found: Extremes, refuted: bool) -> Iterator[Row]:
     step = f' in "{found.step}"' if found.step else ""
     if refuted:
         yield "worst ratio", f"{found.ratio:.6g}{step}"
     else:
         ratio = min(found.ratio, 1)
         yield "closest", f"ratio {ratio:.6g}{step}; the best constant seen"
-    yield from explain.instance_rows(found.instance)
+    yield from instance_rows(found.instance)
     for relation in found.instance.worked.relations:
         if (relation.name or "") == found.step:
-            yield "sides", explain.relation_text(relation)
+            yield "sides", relation_text(relation)
     for trend in found.trends:
         cells = "; ".join(f"≤ {limit:,}: {ratio:.4g}" for limit, ratio in trend.ratios)
         yield "trend", f"by {trend.along} — {cells}"
@@ -163,8 +165,8 @@ def reading(found: Extremes) -> str:
     return f"The worst ratio levels off near {found.ratio:.3g}, which suggests a wrong constant."
 
 
-def rows(probe: Probe) -> Iterator[explain.Row]:
-    yield from explain.rows(probe.outcome)
+def rows(probe: Probe) -> Iterator[Row]:
+    yield from outcome_rows(probe.outcome)
     for premise in probe.premises:
         named = dataclasses.replace(premise, name=f'"{premise.name}"')
         yield from _variant_rows("premise", named, "without")

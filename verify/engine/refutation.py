@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from constructions.exact.rationals import format_rational
 from verify.engine import stages
-from verify.engine.executors import Executor
-from verify.engine.exploration import smallest_failure
-from verify.engine.outcome import Witness
-from verify.engine.stages import Task
-from verify.engine.tally import Tally
+from verify.engine.shards import smallest_failure
+from verify.evaluation.task import Task
+from verify.outcomes.witness import Witness
+from verify.processes.executors import Executor
+from verify.search.tally import Tally
 
 _MAX_FAILING_STEPS = 6
 _LEAST_INTERIOR_INSTANCES = 5

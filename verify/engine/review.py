@@ -9,8 +9,9 @@ from typing import Literal, TypeAlias
 from constructions.exact.rationals import format_rational
 from verify.claims.paper import SEVERITIES, Finding, Paper, Result, Severity
 from verify.claims.values import plain
-from verify.engine.options import Options
-from verify.engine.outcome import FORMAT, Outcome
+from verify.evaluation.options import Options
+from verify.outcomes.outcome import Outcome
+from verify.outcomes.witness import FORMAT
 
 Status: TypeAlias = Literal[
     "statement-false",

@@ -2,47 +2,30 @@
 
 import dataclasses
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from constructions.errors import InputError
-from verify.claims.claim import Claim
 from verify.claims.run import PremiseNotMet
-from verify.engine.constants import beat_constant
-from verify.engine.enumeration import MAX_ENUMERATED, enumerate_scopes
-from verify.engine.errors import error_report
-from verify.engine.evaluation import Evaluation, Evaluator
-from verify.engine.instances import Inputs
-from verify.engine.options import Focus, Options
-from verify.engine.outcome import ErrorReport, Outcome, Witness
-from verify.engine.pickers import HintedPicker
-from verify.engine.replay import evaluate_stored, explained
-from verify.engine.search import sample, search
-from verify.engine.shrink import Shrinker
-from verify.engine.tally import Recorder, Tally
+from verify.evaluation.error_reports import error_report
+from verify.evaluation.evaluator import Evaluation
+from verify.evaluation.pickers import HintedPicker
+from verify.evaluation.stored import evaluate_stored, explained
+from verify.evaluation.task import Task
+from verify.outcomes.error import ErrorReport
+from verify.outcomes.outcome import Outcome
+from verify.outcomes.witness import Witness
+from verify.search.enumeration import MAX_ENUMERATED, enumerate_scopes
+from verify.search.hidden_constants import beat_constant
+from verify.search.sampling import sample, search
+from verify.search.shrinking import Shrinker
+from verify.search.tally import Recorder, Tally
 
 if TYPE_CHECKING:
-    from verify.engine.solver.prove import ProofAttempt
+    from verify.proofs.z3.prove import ProofAttempt
 
 STRICT_INSTANCES = 100
 _MAX_SHRINK_BUDGET = 4000
-
-
-@dataclass(frozen=True)
-class Task:
-    claim: Claim
-    options: Options
-    focus: Focus = dataclasses.field(default_factory=Focus)
-
-    def evaluator(self) -> Evaluator:
-        return Evaluator(Inputs(self.claim, self.options), self.focus)
-
-    def seed(self, part: object) -> str:
-        return f"{self.options.seed}/{self.claim.id}/{part}"
-
-    def focused(self, **changes: object) -> "Task":
-        return dataclasses.replace(self, focus=dataclasses.replace(self.focus, **changes))  # type: ignore[arg-type]
 
 
 def _tallied(task: Task, budget: int, explore: Callable[[Recorder], None]) -> Tally:
@@ -81,7 +64,7 @@ def audit_floats(task: Task, budget: int) -> Tally:
 
 
 def attempt_proof(task: Task) -> "ProofAttempt":
-    from verify.engine.solver.prove import prove
+    from verify.proofs.z3.prove import prove
 
     return prove(task)
 

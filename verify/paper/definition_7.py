@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from constructions.exact.reals import log, sqrt
+from constructions.exact.reals.functions import log, sqrt
 from constructions.learning.classes import HypothesisClass
 from constructions.learning.covers import covering_radius
 from constructions.learning.learners import Hedge

@@ -13,7 +13,7 @@ from constructions.smoothness.couplings import (
     light_point_coupling,
     light_point_truncation,
 )
-from constructions.smoothness.tolerance import small_sets_stay_small
+from constructions.smoothness.tolerance.bounds import small_sets_stay_small
 from verify import (
     Assertions,
     Result,

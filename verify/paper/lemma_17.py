@@ -11,13 +11,13 @@ from constructions.exact.logic import if_else, maximum
 from constructions.measures.family import Family
 from constructions.measures.space import Event, are_disjoint
 from constructions.smoothness.conflict_graph import SeparatedSets, conflict_graph, separated_sets
-from constructions.smoothness.fragmentation import fragmentation
 from constructions.smoothness.greedy_cover import remainders
 from constructions.smoothness.independent_sets import (
     average_degree,
     greedy_independent_set,
     maximum_independent_set,
 )
+from constructions.smoothness.packing.fragmentation import fragmentation
 from verify import (
     Assertions,
     Finding,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from constructions.exact.logic import for_all, implies
-from constructions.exact.reals import ceil, floor, sqrt
+from constructions.exact.reals.functions import ceil, floor, sqrt
 from constructions.learning.classes import suffix_unions
 from constructions.measures.distribution import Distribution, dirac, mixture
 from constructions.measures.family import Family

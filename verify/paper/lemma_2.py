@@ -8,8 +8,8 @@ from constructions.measures.distribution import Distribution
 from constructions.measures.family import Family
 from constructions.measures.space import are_disjoint
 from constructions.smoothness.base_measures import mix_scales
-from constructions.smoothness.fragmentation import fragmentation_number
 from constructions.smoothness.greedy_cover import CoverRule, greedy_cover
+from constructions.smoothness.packing.fragmentation import fragmentation_number
 from verify import (
     Assertions,
     Finding,

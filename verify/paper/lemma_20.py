@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from constructions.exact.reals import log
+from constructions.exact.reals.functions import log
 from constructions.learning.classes import HypothesisClass
 from constructions.learning.covers import minimum_uniform_cover
 from constructions.learning.dimensions import vc_dimension

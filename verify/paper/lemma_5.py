@@ -10,13 +10,13 @@ from constructions.measures.distribution import Distribution
 from constructions.measures.family import Family
 from constructions.measures.processes import AdaptiveProcess
 from constructions.smoothness.couplings import density_coupling, density_truncation
-from constructions.smoothness.tolerance import (
+from constructions.smoothness.tolerance.bounds import (
     concave_majorant,
     piecewise_linear_tolerance,
     smoothness_violation,
     step_tolerance,
 )
-from constructions.smoothness.tolerance_functions import Corner, PiecewiseTolerance
+from constructions.smoothness.tolerance.functions import Corner, PiecewiseTolerance
 from verify import (
     Assertions,
     Finding,

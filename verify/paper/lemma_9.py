@@ -7,8 +7,8 @@ from constructions.measures.family import Family
 from constructions.measures.space import are_disjoint
 from constructions.smoothness.affordable_events import heaviest_affordable
 from constructions.smoothness.base_measures import ScaleBaseMeasure, scale_base_measure
-from constructions.smoothness.fragmentation import fragmentation_number
 from constructions.smoothness.greedy_cover import remainders
+from constructions.smoothness.packing.fragmentation import fragmentation_number
 from verify import (
     Assertions,
     Finding,

@@ -8,8 +8,8 @@ from constructions.measures.distribution import Distribution
 from constructions.measures.divisible import DivisibleSpace, Portion
 from constructions.measures.family import Family
 from constructions.measures.subdivision import heaviest_subset
-from constructions.smoothness.divisible_tolerance import DivisibleTolerance
-from constructions.smoothness.tolerance import concave_majorant, tightest_tolerance
+from constructions.smoothness.tolerance.bounds import concave_majorant, tightest_tolerance
+from constructions.smoothness.tolerance.divisible import DivisibleTolerance
 from verify import (
     Assertions,
     Result,

@@ -10,7 +10,7 @@ from constructions.learning.covers import covering_radius, is_uniform_cover
 from constructions.measures.distribution import Distribution
 from constructions.measures.family import Family
 from constructions.measures.space import Event
-from constructions.smoothness.tolerance import tightest_tolerance
+from constructions.smoothness.tolerance.bounds import tightest_tolerance
 from verify import (
     Assertions,
     Result,

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from constructions.errors import UndecidedError
-from constructions.exact.reals import log, sqrt
+from constructions.exact.reals.functions import log, sqrt
 from constructions.learning.classes import HypothesisClass
 from constructions.learning.covers import greedy_uniform_cover
 from constructions.learning.dimensions import vc_dimension
-from constructions.learning.exact_regret import worst_case_regret
+from constructions.learning.game.exact_regret import worst_case_regret
+from constructions.learning.game.minimax import minimax_regret
 from constructions.learning.learners import Hedge
-from constructions.learning.minimax import minimax_regret
 from constructions.measures.family import DistributionClass, Family
 from constructions.measures.processes import AdaptiveProcess
 from constructions.measures.space import Event
 from constructions.smoothness.base_measures import scale_base_measure
-from constructions.smoothness.breakpoints import fragmentation_breakpoints
 from constructions.smoothness.couplings import light_point_coupling
 from constructions.smoothness.ladders import LADDERS
+from constructions.smoothness.packing.breakpoints import fragmentation_breakpoints
 from verify import (
     Assertions,
     Result,

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache
 
 from constructions.exact.rationals import rational
-from constructions.exact.reals import exp
+from constructions.exact.reals.functions import exp
 from constructions.learning.classes import HypothesisClass
 from constructions.measures.distribution import Distribution, dirac, uniform
 from constructions.measures.named import diracs
@@ -17,7 +17,7 @@ from constructions.privacy.majority import (
     majority_learner,
     majority_worst_failure,
 )
-from constructions.smoothness.fragmentation import fragmentation_number
+from constructions.smoothness.packing.fragmentation import fragmentation_number
 from verify import (
     Assertions,
     Finding,

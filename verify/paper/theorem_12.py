@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from constructions.exact.logic import maximum
-from constructions.exact.reals import exp, log
+from constructions.exact.reals.functions import exp, log
 from constructions.learning.classes import HypothesisClass
 from constructions.learning.covers import greedy_packing, minimum_uniform_cover
 from constructions.learning.dimensions import vc_dimension

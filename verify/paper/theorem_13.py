@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from constructions.exact.reals import log
+from constructions.exact.reals.functions import log
 from constructions.measures.martingales import Martingale
 from constructions.measures.processes import AdaptiveProcess, Predictable
 from verify import (

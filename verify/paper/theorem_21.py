@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from constructions.exact.reals import exp, log
+from constructions.exact.reals.functions import exp, log
 from constructions.learning.classes import HypothesisClass
 from constructions.learning.dimensions import vc_dimension
 from constructions.measures.distribution import Distribution, uniform

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from constructions.learning.classes import HypothesisClass, thresholds
 from constructions.learning.dimensions import vc_dimension
-from constructions.learning.minimax import minimax_regret
+from constructions.learning.game.minimax import minimax_regret
 from constructions.measures.named import diracs
 from verify import Result, claim, eq, integers, note, unchecked
 from verify.claims.relations import Statement

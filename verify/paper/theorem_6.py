@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
-from constructions.exact.reals import log, sqrt
+from constructions.exact.reals.functions import log, sqrt
 from constructions.learning.classes import HypothesisClass, thresholds
 from constructions.learning.dimensions import vc_dimension
+from constructions.learning.game.worst_erm import worst_erm_mistakes
 from constructions.learning.learners import risk_minimizers
-from constructions.learning.worst_erm import worst_erm_mistakes
 from constructions.measures.distribution import Distribution
 from constructions.measures.family import DistributionClass, Family
 from constructions.measures.space import Event
 from constructions.smoothness.ladders import LADDERS
-from constructions.smoothness.tolerance import smoothest_base
+from constructions.smoothness.tolerance.bounds import smoothest_base
 from verify import (
     Assertions,
     Finding,

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from constructions.exact.reals import exp, log, power, sqrt
+from constructions.exact.reals.functions import exp, log, power, sqrt
 from constructions.learning.classes import HypothesisClass
 from constructions.learning.covers import minimum_uniform_cover
 from constructions.learning.dimensions import vc_dimension
-from constructions.learning.exact_regret import worst_case_regret
-from constructions.learning.minimax import minimax_regret
+from constructions.learning.game.exact_regret import worst_case_regret
+from constructions.learning.game.minimax import minimax_regret
 from constructions.learning.recursive_cover import ReconstructedRCover
 from constructions.measures.distribution import Distribution
 from constructions.measures.family import DistributionClass, Family
 from constructions.measures.operations import binomial
 from constructions.measures.space import Event
 from constructions.smoothness.ladders import LADDERS
-from constructions.smoothness.tolerance import smoothest_base
+from constructions.smoothness.tolerance.bounds import smoothest_base
 from verify import (
     Assertions,
     Result,

@@ -7,7 +7,7 @@ from itertools import combinations, product
 from typing import TypeAlias
 
 from constructions.exact.logic import minimum
-from constructions.exact.reals import ceil, exp, floor, log, sqrt
+from constructions.exact.reals.functions import ceil, exp, floor, log, sqrt
 from constructions.learning.classes import HypothesisClass, singletons
 from constructions.learning.dimensions import littlestone_dimension, vc_dimension
 from constructions.learning.hidden_paths import hidden_path
@@ -18,8 +18,8 @@ from constructions.measures.family import DistributionClass, Family
 from constructions.measures.operations import binomial
 from constructions.measures.processes import AdaptiveProcess
 from constructions.measures.space import Space
-from constructions.smoothness.fragmentation import fragmentation
 from constructions.smoothness.ladders import LADDERS
+from constructions.smoothness.packing.fragmentation import fragmentation
 from verify import (
     Assertions,
     Domain,

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from constructions.errors import FloatError, InputError
 from constructions.learning.classes import intervals, thresholds
-from constructions.learning.exact_regret import worst_case_regret
+from constructions.learning.game.exact_regret import worst_case_regret
 from constructions.learning.learners import ERM, Hedge, risk_minimizers
 from constructions.learning.protocol import as_learner, expected_mistakes_on, regret_on
 from constructions.learning.recursive_cover import ReconstructedRCover

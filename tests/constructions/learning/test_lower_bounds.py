@@ -7,11 +7,11 @@ import pytest
 from constructions.errors import InputError
 from constructions.learning.classes import HypothesisClass, all_functions, singletons, thresholds
 from constructions.learning.dimensions import vc_dimension
-from constructions.learning.exact_regret import expected_regret
+from constructions.learning.game.exact_regret import expected_regret
+from constructions.learning.game.minimax import minimax_regret
 from constructions.learning.hidden_paths import hidden_path
 from constructions.learning.learners import ERM
 from constructions.learning.lower_bounds import TreeAdversary, hard_instance
-from constructions.learning.minimax import minimax_regret
 from constructions.measures.family import Family
 from constructions.measures.named import diracs, spike
 

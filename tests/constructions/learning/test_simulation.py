@@ -5,7 +5,7 @@ import pytest
 from constructions.errors import InputError
 from constructions.learning.adversaries import iid_adversary
 from constructions.learning.classes import thresholds
-from constructions.learning.exact_regret import expected_regret
+from constructions.learning.game.exact_regret import expected_regret
 from constructions.learning.learners import ERM, Hedge
 from constructions.learning.lower_bounds import TreeAdversary
 from constructions.learning.recursive_cover import ReconstructedRCover

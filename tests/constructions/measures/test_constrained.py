@@ -6,15 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from constructions import Distribution, InputError, Space
-from constructions.exact.reals import sqrt
+from constructions.exact.reals.functions import sqrt
 from constructions.measures.constrained import SmoothFamily, TotalVariationBall
 from constructions.measures.distribution import uniform
-from constructions.smoothness.tolerance import (
+from constructions.smoothness.tolerance.bounds import (
     piecewise_linear_tolerance,
     power_tolerance,
     step_tolerance,
 )
-from constructions.smoothness.tolerance_family import ToleranceFamily
+from constructions.smoothness.tolerance.family import ToleranceFamily
 from tests.constructions.smoothness.families import constrained_on
 
 SPACE = Space(3)

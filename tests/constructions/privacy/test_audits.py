@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 
 from constructions.errors import FloatError, InputError
-from constructions.exact.reals import INFINITY, exp, sqrt
+from constructions.exact.reals.functions import INFINITY, exp, sqrt
 from constructions.measures.divergences import hockey_stick
 from constructions.privacy.audits import audit_privacy, audit_pure_privacy
 from constructions.privacy.counting import CountingMechanism

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from constructions.errors import FloatError, InputError
 from constructions.exact.rationals import approximate
-from constructions.exact.reals import exp, log
+from constructions.exact.reals.functions import exp, log
 from constructions.learning.classes import thresholds
 from constructions.learning.covers import minimum_uniform_cover
 from constructions.measures.distribution import Distribution, uniform

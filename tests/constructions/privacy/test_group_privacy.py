@@ -5,7 +5,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from constructions.errors import InputError, TooLargeError
-from constructions.exact.reals import INFINITY, exp, log
+from constructions.exact.reals.functions import INFINITY, exp, log
 from constructions.learning.classes import thresholds
 from constructions.measures.distribution import uniform
 from constructions.privacy.accuracy import example_space, failure_probability, labelled

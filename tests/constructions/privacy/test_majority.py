@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from constructions.exact.rationals import approximate
-from constructions.exact.reals import exp
+from constructions.exact.reals.functions import exp
 from constructions.learning.classes import thresholds
 from constructions.measures.distribution import dirac, uniform
 from constructions.privacy.accuracy import failure_probability, labelled

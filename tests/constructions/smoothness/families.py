@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from constructions import Distribution, Family, Space
 from constructions.measures.constrained import SmoothFamily, TotalVariationBall
-from constructions.smoothness.tolerance import concave_majorant, step_tolerance
-from constructions.smoothness.tolerance_family import ToleranceFamily
+from constructions.smoothness.tolerance.bounds import concave_majorant, step_tolerance
+from constructions.smoothness.tolerance.family import ToleranceFamily
 from tests.strategies import families_on, laws_on, scales, spaces
 
 levels = st.sampled_from(sorted({Fraction(k, d) for d in range(1, 13) for k in range(d + 1)}))

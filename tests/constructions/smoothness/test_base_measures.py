@@ -15,8 +15,8 @@ from constructions.smoothness.base_measures import (
     mixture_base_measure,
     scale_base_measure,
 )
-from constructions.smoothness.fragmentation import fragmentation_number
-from constructions.smoothness.tolerance import small_sets_stay_small, smoothness_violation
+from constructions.smoothness.packing.fragmentation import fragmentation_number
+from constructions.smoothness.tolerance.bounds import small_sets_stay_small, smoothness_violation
 from tests.constructions.smoothness.classes_of_laws import listed_or_constrained
 from tests.constructions.smoothness.picks import random_picks
 from tests.strategies import scales

@@ -9,8 +9,8 @@ from constructions import Distribution, Family
 from constructions.errors import InputError
 from constructions.measures.named import diracs
 from constructions.smoothness.conflict_graph import conflict_graph, separated_sets
-from constructions.smoothness.fragmentation import fragmentation_number
 from constructions.smoothness.independent_sets import maximum_independent_set
+from constructions.smoothness.packing.fragmentation import fragmentation_number
 from tests.constructions.smoothness.classes_of_laws import listed_or_constrained
 from tests.constructions.smoothness.picks import random_picks
 from tests.strategies import laws_on, scales, spaces

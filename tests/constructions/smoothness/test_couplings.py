@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from constructions import Distribution, InputError, SpaceMismatchError
-from constructions.exact.reals import sqrt
+from constructions.exact.reals.functions import sqrt
 from constructions.measures.distribution import uniform
 from constructions.measures.processes import AdaptiveProcess
 from constructions.smoothness.couplings import (

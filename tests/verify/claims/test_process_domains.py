@@ -6,8 +6,8 @@ from hypothesis import given
 
 from constructions import Distribution, Family, InputError, Space
 from constructions.measures.constrained import SmoothFamily, TotalVariationBall
-from constructions.smoothness.tolerance import power_tolerance
-from constructions.smoothness.tolerance_family import ToleranceFamily
+from constructions.smoothness.tolerance.bounds import power_tolerance
+from constructions.smoothness.tolerance.family import ToleranceFamily
 from verify import (
     Scope,
     adaptive_processes,

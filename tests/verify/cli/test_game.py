@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from constructions.learning import exact_regret
+from constructions.learning.game import exact_regret
 from tests.strategies import small_families
 from tests.verify.cli.measuring import (
     EXAMPLES,

@@ -85,7 +85,7 @@ def test_stored_witnesses_of_format_1_still_fail(sample):
 
 
 def test_a_stored_report_of_format_1_opens_whole():
-    from verify.report.folder import as_json
+    from verify.report.documents.folder import as_json
 
     sample = ROOT / "tests/samples/report-1.json"
     assert json.loads(json.dumps(as_json(read_report(sample)))) == json.loads(sample.read_bytes())

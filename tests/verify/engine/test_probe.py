@@ -4,8 +4,8 @@ import pytest
 
 from constructions import kl, total_variation
 from verify import claim, distributions, integers, le, probe, rationals, require
-from verify.engine.options import Options
 from verify.engine.probe import reading, refuted_variant
+from verify.evaluation.options import Options
 
 
 @claim(p=distributions(), q=distributions(), instances=1500)

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 from verify import check, replay
 from verify.engine import stages
-from verify.engine.executors import Executor
-from verify.engine.exploration import explore
-from verify.engine.options import Focus, Options
-from verify.engine.tally import Tally
+from verify.engine.shards import explore
+from verify.evaluation.options import Focus, Options
+from verify.processes.executors import Executor
+from verify.search.tally import Tally
 
 SEEDS = range(5)
 

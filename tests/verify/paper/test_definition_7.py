@@ -5,7 +5,7 @@ import pytest
 from constructions.errors import TooLargeError
 from constructions.learning.adversaries import oblivious_adversary
 from constructions.learning.classes import HypothesisClass, thresholds
-from constructions.learning.exact_regret import expected_regret
+from constructions.learning.game.exact_regret import expected_regret
 from constructions.learning.learners import Hedge
 from constructions.measures.distribution import Distribution
 from tests.verify.paper.searches import SEEDS, assert_passes, smallest_witness

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from constructions.smoothness.tolerance import least_well_behaved_tolerance
+from constructions.smoothness.tolerance.bounds import least_well_behaved_tolerance
 from tests.strategies import laws_on, scales, small_families
 from tests.verify.paper.searches import assert_passes, failure_without
 from verify import check

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from constructions.exact.reals import log
+from constructions.exact.reals.functions import log
 from constructions.measures.distribution import uniform
 from tests.command import ROOT
 from tests.strategies import scales, small_families
@@ -20,7 +20,7 @@ from verify.paper import lemma_1, recheck
 from verify.paper.support.bisection_games import LEARNERS
 from verify.paper.support.private_samples import TOLERANCES
 from verify.paper.support.spill_patterns import SpillPattern, SpillPatterns
-from verify.report.folder import as_json
+from verify.report.documents.folder import as_json
 
 SCRIPT = ROOT / "verify" / "paper" / "recheck.py"
 HOLDS = "the line holds here"

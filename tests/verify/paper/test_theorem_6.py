@@ -3,7 +3,7 @@ import math
 import pytest
 from hypothesis import given
 
-from constructions.smoothness.tolerance import least_well_behaved_tolerance, smoothest_base
+from constructions.smoothness.tolerance.bounds import least_well_behaved_tolerance, smoothest_base
 from tests.strategies import scales, small_families
 from tests.verify.paper.hidden_constants import assert_fails_only_in_one_round, constants_along
 from tests.verify.paper.searches import SEEDS, assert_passes, by_id

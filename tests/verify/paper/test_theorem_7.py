@@ -1,6 +1,6 @@
 import pytest
 
-from constructions.learning.minimax import minimax_regret
+from constructions.learning.game.minimax import minimax_regret
 from tests.verify.paper.hidden_constants import assert_fails_only_in_one_round
 from tests.verify.paper.searches import SEEDS, assert_passes, by_id
 from verify.paper.theorem_7 import RESULT

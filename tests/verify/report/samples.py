@@ -5,16 +5,10 @@ from html.parser import HTMLParser
 
 from markdown_it import MarkdownIt
 
-from verify.engine.outcome import (
-    Description,
-    Outcome,
-    Shown,
-    ShownRelation,
-    SpaceSize,
-    Witness,
-    WorkedExample,
-)
 from verify.engine.review import FindingReport, ResultReport, Review
+from verify.outcomes.outcome import Description, Outcome
+from verify.outcomes.rows import Shown
+from verify.outcomes.witness import ShownRelation, SpaceSize, Witness, WorkedExample
 
 MARKUP = [
     "<script>document.title = 'changed'</script>",

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from constructions.errors import FloatError, InputError
 from constructions.exact.rationals import NonRational, RationalLike, number, rational
-from constructions.exact.reals import Symbolic
+from constructions.exact.reals.functions import Symbolic
 from verify.claims.domains.base import Domain, EmptyDomainError, Size
 from verify.claims.domains.scope import Scope, Symbols
 from verify.claims.domains.source import DENSE_WEIGHT, Source

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
-from constructions.exact.reals import log, power, sqrt
+from constructions.exact.reals.functions import log, power, sqrt
 from constructions.learning.rates import Bound, optimize_bound
 from verify import Assertions, claim, eq, integers, le, lt, note, rationals, require
 

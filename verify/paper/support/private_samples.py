@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, TypeAlias
 
-from constructions.exact.reals import ceil
+from constructions.exact.reals.functions import ceil
 from constructions.learning.classes import HypothesisClass
 from constructions.measures.distribution import Distribution, uniform
 from constructions.measures.family import Family
@@ -17,7 +17,7 @@ from constructions.measures.space import Event
 from constructions.privacy.accuracy import labelled
 from constructions.privacy.exponential import exponential_sample_size
 from constructions.privacy.group_privacy import are_conflicting, private_sample_lower_bound
-from constructions.smoothness.tolerance import (
+from constructions.smoothness.tolerance.bounds import (
     Tolerance,
     best_sigma,
     least_well_behaved_tolerance,

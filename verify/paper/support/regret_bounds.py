@@ -9,14 +9,14 @@ from typing import Any, TypeAlias
 from constructions.errors import TooLargeError
 from constructions.learning.adversaries import oblivious_adversary
 from constructions.learning.classes import HypothesisClass, thresholds
-from constructions.learning.exact_regret import expected_regret
-from constructions.learning.minimax import minimax_regret
+from constructions.learning.game.exact_regret import expected_regret
+from constructions.learning.game.minimax import minimax_regret
 from constructions.learning.protocol import Learner
 from constructions.measures.distribution import Distribution, uniform
 from constructions.measures.family import DistributionClass
 from constructions.measures.space import Event
 from constructions.smoothness.ladders import LADDERS
-from constructions.smoothness.tolerance import least_well_behaved_tolerance, smoothest_base
+from constructions.smoothness.tolerance.bounds import least_well_behaved_tolerance, smoothest_base
 from verify import Domain, hypothesis_classes, note, sampled_from
 
 BaseOf: TypeAlias = Callable[[DistributionClass], Distribution]

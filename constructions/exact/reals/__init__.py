@@ -1,0 +1,1 @@
+"""Exact reals: their functions, their order and their signs."""

@@ -1,1 +1,0 @@
-"""Bin covering in integers: the solvers behind the fragmentation number."""

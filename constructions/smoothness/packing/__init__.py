@@ -1,0 +1,1 @@
+"""The fragmentation number N(ε): bin covering, with certificates."""

@@ -1,0 +1,1 @@
+"""Tolerance functions, and the smoothness that they measure."""

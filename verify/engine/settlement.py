@@ -1,0 +1,224 @@
+"""From a claim to its verdict: which stages run, in what order, and what their results mean."""
+
+import dataclasses
+import inspect
+import math
+import textwrap
+from collections.abc import Callable
+
+from verify.claims.claim import Claim
+from verify.claims.values import show
+from verify.engine import stages
+from verify.engine.refutation import Refutation
+from verify.engine.shards import explore
+from verify.evaluation.options import DEFAULT_CONSTANT, Options
+from verify.evaluation.task import Task
+from verify.outcomes.error import ErrorReport
+from verify.outcomes.hidden_constant import ConstantReport
+from verify.outcomes.outcome import Description, Outcome, StepReport, Verdict
+from verify.outcomes.proof import ProofReport
+from verify.outcomes.witness import Witness
+from verify.processes.children import ChildStopped
+from verify.processes.executors import Executor
+from verify.search.hidden_constants import constant_report
+from verify.search.tally import Tally
+
+
+def describe(claim: Claim) -> Description:
+    try:
+        code = textwrap.dedent(inspect.getsource(claim.body)) if claim.body else ""
+    except (OSError, TypeError):
+        code = ""
+    return Description(
+        statement=inspect.cleandoc(claim.statement),
+        source=claim.source,
+        reading=claim.reading,
+        role=claim.role,
+        ours=claim.ours,
+        uses=tuple(claim.uses),
+        repairs=claim.repairs,
+        argument=claim.disputed,
+        code=code,
+        settings={name: show(value) for name, value in claim.settings.items()},
+    )
+
+
+def replay_witness(claim: Claim, witness: Witness, executor: Executor) -> Outcome:
+    """The verdict on this one instance. Raises InputError if the witness does not fit the claim."""
+    about = describe(claim)
+    if claim.body is None:
+        return Outcome(claim.id, "unchecked", about, claim.unchecked)
+    try:
+        outcome = executor.call(stages.replay, Task(claim, Options()), witness)
+    except ChildStopped as stopped:
+        verdict: Verdict = "undecided" if stopped.timed_out else "error"
+        outcome = Outcome(claim.id, verdict, error=stopped.report, cut_short=stopped.timed_out)
+    return dataclasses.replace(outcome, about=about)
+
+
+class Settlement:
+    """One claim on its way to a verdict. What is known survives a stage that is cut short."""
+
+    def __init__(
+        self, task: Task, executor: Executor, advance: Callable[[int], None] = lambda _: None
+    ) -> None:
+        self._task, self._executor, self._advance = task, executor, advance
+        self._claim = task.claim
+        self.tally = Tally()
+        self._refutation: Refutation | None = None
+        self._stopped: ChildStopped | None = None
+        self._pass: Verdict = "tested"
+        self._proof: ProofReport | None = None
+
+    def settle(self) -> Outcome:
+        if self._claim.body is not None:
+            try:
+                self._run_stages()
+            except ChildStopped as stopped:
+                self._stopped = stopped
+        return self._outcome()
+
+    def _run_stages(self) -> None:
+        task, call, tally = self._task, self._executor.call, self.tally
+        explore(task, self._executor, tally, self._advance)
+        if not tally.is_settled:
+            audit = call(stages.audit_floats, task, task.options.budget(self._claim))
+            tally.error, tally.failure = audit.error, audit.failure
+        if self._verdict()[0] == "tested" and not tally.is_settled and not tally.needed:
+            self._prove()
+        if tally.failure and not tally.error:
+            self._refute(tally.failure)
+        if task.options.family is None and not tally.error:
+            self._refute_by_families()
+
+    def _prove(self) -> None:
+        if not self._task.options.solver:
+            return
+        try:
+            attempt = self._executor.call(stages.attempt_proof, self._task)
+        except ChildStopped as stopped:
+            self._proof = ProofReport(obstacle=f"cut short: {stopped.report.message}")
+            return
+        self.tally.failure = attempt.failure
+        if attempt.failure is None:
+            self._pass, self._proof = attempt.verdict, attempt.report
+
+    def _refute(self, failure: Witness) -> None:
+        confirmed = self._executor.call(stages.confirm, self._task, failure)
+        if isinstance(confirmed, ErrorReport):
+            self.tally.error = confirmed
+        else:
+            self._refutation = Refutation(confirmed, self.tally)
+            self._refutation.refine(self._task, self._executor)
+
+    def _refute_by_families(self) -> None:
+        constant = self._task.options.constant or DEFAULT_CONSTANT
+        for position in range(len(self._claim.unbounded)):
+            found = self._executor.call(stages.constructed_witness, self._task, position, constant)
+            if isinstance(found, ErrorReport):
+                self.tally.error = found
+                return
+            self._refutation = self._refutation or Refutation(found[0], self.tally)
+            self._refutation.add_constructed(*found)
+
+    def _verdict(self) -> tuple[Verdict, str]:
+        tally, stopped = self.tally, self._stopped
+        needed, asked = tally.needed.get(("", ()), 0), self._task.options.constant
+        if self._claim.body is None:
+            return "unchecked", self._claim.unchecked
+        if tally.error:
+            return "error", ""
+        if self._refutation and self._claim.disputed:
+            return "error", "The computation that should support the written argument fails."
+        if self._refutation:
+            return (
+                "refuted",
+                f"Cut short later: {stopped.report.message}." if stopped else "",
+            )
+        if stopped:
+            return ("undecided", "Cut short.") if stopped.timed_out else ("error", "")
+        if tally.undecided:
+            return "undecided", f"{tally.undecided} of the instances could not be settled."
+        if needed == math.inf:
+            return "undecided", "No constant that was tried serves every instance."
+        if tally.applicable == tally.trivial:
+            return "vacuous", _why_vacuous(tally)
+        if self._claim.disputed:
+            return "disputed", ""
+        if asked is not None and needed > asked:
+            return "tested", "The constant asked is too small here, but a larger one serves."
+        return self._pass, ""
+
+    def _outcome(self) -> Outcome:
+        tally, stopped = self.tally, self._stopped
+        verdict, reason = self._verdict()
+        outcome = Outcome(
+            self._claim.id,
+            verdict,
+            describe(self._claim),
+            reason,
+            instances=tally.instances,
+            applicable=tally.applicable,
+            trivial=tally.trivial,
+            undecided=tally.undecided,
+            unmet_premises=dict(tally.unmet),
+            enumerated=tally.enumerated,
+            max_points=tally.max_points,
+            constant=constant_report(tally),
+            cut_short=stopped is not None and stopped.timed_out,
+        )
+        if verdict == "refuted":
+            assert self._refutation is not None
+            return _with_refutation(outcome, self._refutation, tally)
+        return dataclasses.replace(
+            outcome,
+            tightness=_rounded(tally.best_tightness),
+            steps=_steps(tally, tally, {}),
+            proof=self._proof,
+            error=tally.error or (stopped.report if stopped else tally.first_undecided),
+        )
+
+
+def _with_refutation(outcome: Outcome, refutation: Refutation, tally: Tally) -> Outcome:
+    constant = outcome.constant
+    if refutation.unbounded:
+        constant = constant or ConstantReport(None)
+        constant = dataclasses.replace(constant, unbounded=refutation.unbounded)
+    return dataclasses.replace(
+        outcome,
+        applicable=max(outcome.applicable, 1),
+        witness=refutation.witness,
+        interior_witness=refutation.interior_witness,
+        boundary_only=refutation.boundary_only,
+        steps=_steps(tally, refutation.standing, refutation.step_witnesses),
+        constant=constant,
+    )
+
+
+def _steps(first: Tally, latest: Tally, witnesses: dict[str, Witness]) -> tuple[StepReport, ...]:
+    return tuple(
+        StepReport(
+            name,
+            latest.steps[name] or first.steps[name],
+            None if name in witnesses else _rounded(latest.tightness.get(name)),
+            witnesses.get(name),
+        )
+        for name in dict.fromkeys([*first.steps, *latest.steps, *witnesses])
+        if name
+    )
+
+
+def _rounded(ratio: float | None) -> float | None:
+    # The relation held exactly, so any excess over 1 is rounding.
+    return None if ratio is None else min(float(f"{ratio:.9g}"), 1.0)
+
+
+def _why_vacuous(tally: Tally) -> str:
+    if tally.applicable:
+        return (
+            "Every instance that met the premises was trivial: the claim asserted nothing, a side "
+            "was infinite, or the bound was no better than the one declared trivial."
+        )
+    never = [name for name in tally.unmet if name not in tally.met] or list(tally.unmet)
+    names = " and ".join(f'"{name}"' for name in never)
+    return f"No instance met the premise {names}." if never else "There are no instances."

@@ -1,1 +1,0 @@
-"""Proofs: running the definition of a claim on symbols."""

@@ -1,0 +1,1 @@
+"""The one exact evaluator, with its instances, witnesses and guards."""

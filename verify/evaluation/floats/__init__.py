@@ -1,0 +1,1 @@
+"""Keeping inexact numbers out of a claim."""

@@ -1,0 +1,270 @@
+"""A claim's inputs taken together: drawing, listing, changing and reading whole instances."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from constructions.errors import InputError
+from constructions.measures.distribution import Distribution
+from constructions.measures.family import Family
+from constructions.measures.space import Space
+from verify.claims.claim import Claim, Dependent
+from verify.claims.domains.base import Domain, EmptyDomainError, Merge, Size
+from verify.claims.domains.scope import Points, Scope, SpaceName, numbered_space
+from verify.claims.domains.source import SeededSource, Source
+from verify.claims.values import Json
+from verify.evaluation.options import Options
+
+_SURVEY_DRAWS = 6
+_MAX_DEAD_ENDS = 1000
+MAX_STORED_POINTS = 100_000
+
+
+class NotListableError(Exception):
+    """A domain cannot be enumerated."""
+
+
+@dataclass(slots=True)
+class Instance:
+    """One value for each input, with the domain that it came from and the sizes of the spaces."""
+
+    spaces: dict[SpaceName, Space]
+    values: dict[str, Any]
+    domains: dict[str, Domain[Any]]
+
+    def to_json(self) -> dict[str, Json]:
+        return {name: self.domains[name].to_json(value) for name, value in self.values.items()}
+
+    @property
+    def points(self) -> int:
+        return sum(map(len, self.spaces.values()))
+
+    def size(self) -> Size:
+        return Size.total(self.domains[name].size(value) for name, value in self.values.items())
+
+
+class _Survey(SeededSource):
+    """Records which spaces the domains fix, and which they leave to the search."""
+
+    def __init__(self, points: tuple[int, int]) -> None:
+        super().__init__("survey", points=points)
+        self.fixed: dict[SpaceName, set[Space]] = {}
+        self.free: dict[SpaceName, None] = {}
+
+    def _fixed(self, name: SpaceName | Space, points: Points) -> Space:
+        space = super()._fixed(name, points)
+        if not isinstance(name, Space):
+            self.fixed.setdefault(name, set()).add(space)
+        return space
+
+    def _new_space(self, name: SpaceName) -> Space:
+        self.free[name] = None
+        return super()._new_space(name)
+
+
+class Inputs:
+    """The joint domain of a claim's inputs."""
+
+    def __init__(self, claim: Claim, options: Options) -> None:
+        self.claim = claim
+        self.points = options.points(claim)
+        self.fixed: dict[SpaceName, Space] = {}
+        self.free: tuple[SpaceName, ...] = ()
+        self.pinned: dict[str, Any] = {}
+        self._survey()
+        if options.family is not None:
+            self._pin(options.family)
+
+    def _survey(self) -> None:
+        survey = _Survey(self.points)
+        for _ in range(_SURVEY_DRAWS):
+            survey.begin()
+            with suppress(EmptyDomainError):
+                self.draw(survey)
+        for name, spaces in survey.fixed.items():
+            if len(spaces) == 1:
+                self.fixed[name] = spaces.pop()
+            elif name in survey.free:
+                raise InputError(
+                    "the inputs fix their shared space to different points; "
+                    'give the spaces names, as in distributions(2, space="Y")'
+                )
+        self.free = tuple(name for name in survey.free if name not in self.fixed)
+
+    def _pin(self, family: Family) -> None:
+        """Put the user's family, with its points numbered, in place of each family input."""
+        if None not in self.free or len(family.space) < self.claim.min_points:
+            raise InputError(f"{self.claim.id} has no space that this family could lie on")
+        self.fixed[None] = space = numbered_space(len(family.space))
+        self.free = tuple(name for name in self.free if name is not None)
+        numbered = Family([Distribution.unchecked(member, space) for member in family])
+        for name, domain in self.claim.inputs.items():
+            if isinstance(domain, Domain) and domain.takes_family:
+                self.pinned[name] = domain.from_json(domain.to_json(numbered), self.scope({}))
+        if not self.pinned:
+            raise InputError(f"{self.claim.id} has no input that is a family")
+
+    def domain(self, name: str, values: Mapping[str, Any]) -> Domain[Any]:
+        """The domain of an input, given the values of those before it."""
+        declared = self.claim.inputs[name]
+        if not isinstance(declared, Dependent):
+            return declared
+        known = {**self.claim.settings, **values}
+        domain = declared.build(**{need: known[need] for need in declared.needs})
+        if not isinstance(domain, Domain):
+            raise InputError(f"the function for the input {name!r} must return a domain")
+        return domain
+
+    def build(self, scope: Scope, value_of: Callable[[str, Domain[Any]], Any]) -> Instance:
+        """An instance, made one input at a time. Raises EmptyDomainError if there is none."""
+        values: dict[str, Any] = {}
+        domains = {}
+        for name in self.claim.inputs:
+            domains[name] = domain = self.domain(name, values)
+            values[name] = self.pinned[name] if name in self.pinned else value_of(name, domain)
+        return Instance(scope.spaces, values, domains)
+
+    def source(self, seed: str, interior: bool = False) -> SeededSource:
+        return SeededSource(seed, self.fixed, self.points, interior)
+
+    def draw(self, source: Source) -> Instance:
+        return self.build(source, lambda _, domain: domain.draw(source))
+
+    def scope(self, sizes: Mapping[SpaceName, int], denominator: int = 1, length: int = 1) -> Scope:
+        """The scope with these sizes for the spaces that the claim does not fix."""
+        spaces = {name: numbered_space(size, name) for name, size in sizes.items()}
+        return Scope(spaces | self.fixed, denominator, length)
+
+    def enumerate(self, scope: Scope, extents: dict[str, set[str]]) -> Iterator[Instance]:
+        """Every instance in the scope. `extents` collects what each input's domain covered."""
+        names = list(self.claim.inputs)
+        dead_ends = 0
+
+        def listing(name: str, domain: Domain[Any]) -> Iterable[Any]:
+            if name in self.pinned:
+                return [self.pinned[name]]
+            extents.setdefault(name, set()).add(domain.extent(scope))
+            if (listed := domain.enumerate(scope)) is None:
+                raise NotListableError(name)
+            return listed
+
+        def extend(values: dict[str, Any], domains: dict[str, Domain[Any]]) -> Iterator[Instance]:
+            nonlocal dead_ends
+            name = names[len(values)]
+            dead_ends += 1
+            if dead_ends > _MAX_DEAD_ENDS:
+                raise NotListableError(name)
+            try:
+                domain = self.domain(name, values)
+            except EmptyDomainError:
+                return
+            domains = {**domains, name: domain}
+            for value in listing(name, domain):
+                if name == names[-1]:
+                    dead_ends = 0
+                    yield Instance(scope.spaces, {**values, name: value}, domains)
+                else:
+                    yield from extend({**values, name: value}, domains)
+
+        for name, domain in self.claim.inputs.items():
+            if isinstance(domain, Domain) and not any(True for _ in listing(name, domain)):
+                return
+        yield from extend({}, {}) if names else [Instance(scope.spaces, {}, {})]
+
+    def from_json(self, sizes: Mapping[SpaceName, int], data: Mapping[str, Json]) -> Instance:
+        """Read stored values. Raises InputError, naming the input, if one is out of its domain."""
+        for name in sorted(data.keys() ^ self.claim.inputs.keys()):
+            problem = "is not an input of" if name in data else "is missing, an input of"
+            raise InputError(f"{name!r} {problem} {self.claim.id}")
+        for size in sizes.values():
+            if not self.claim.min_points <= size <= MAX_STORED_POINTS:
+                limits = f"{self.claim.min_points} to {MAX_STORED_POINTS:,}"
+                raise InputError(f"a space must have {limits} points, not {size}")
+        scope = self.scope(sizes)
+
+        def read(name: str, domain: Domain[Any]) -> Any:
+            try:
+                return domain.from_json(data[name], scope)
+            except (InputError, TypeError, ValueError, LookupError, ArithmeticError) as error:
+                raise InputError(f"the input {name!r}: {error}") from None
+
+        return self.build(scope, read)
+
+    def changed(
+        self,
+        instance: Instance,
+        changes: Mapping[str, Any],
+        spaces: Mapping[SpaceName, Space] | None = None,
+        trusted: bool = False,
+    ) -> Instance | None:
+        """The instance with other values, and the inputs that depend on them made to fit again.
+
+        `trusted` says that the new values already lie in their old domains.
+        """
+        scope = Scope(spaces or instance.spaces)
+        moved = set(changes)
+
+        def refit(name: str, domain: Domain[Any]) -> Any:
+            value = changes.get(name, instance.values[name])
+            declared = self.claim.inputs[name]
+            follows = isinstance(declared, Dependent) and not moved.isdisjoint(declared.needs)
+            if not follows and (trusted or name not in changes):
+                return value
+            moved.add(name)
+            fitted = domain.fit(value, scope)
+            if fitted is None and follows:
+                fitted = _any_value(domain, scope)
+            if fitted is None:
+                raise EmptyDomainError
+            return fitted
+
+        try:
+            return self.build(scope, refit)
+        except EmptyDomainError:
+            return None
+
+    def nearby(self, instance: Instance, source: Source) -> Instance | None:
+        """The instance with one input, or sometimes each, moved a little."""
+        names = [name for name in instance.values if name not in self.pinned]
+        if not names:
+            return instance
+        source.spaces = dict(instance.spaces)
+        chosen = names if source.chance(1, 5) else [source.choice(names)]
+        changes = {n: instance.domains[n].nearby(instance.values[n], source) for n in chosen}
+        return self.changed(instance, changes, trusted=True)
+
+    def merged(self, instance: Instance, name: SpaceName, lost: int, kept: int) -> Instance | None:
+        """The instance with two points of a space joined."""
+        old = instance.spaces[name]
+        merge = Merge(old, numbered_space(len(old) - 1, name), lost, kept)
+        try:
+            changes = {n: instance.domains[n].merged(v, merge) for n, v in instance.values.items()}
+        except InputError:
+            return None
+        return self.changed(instance, changes, {**instance.spaces, name: merge.new})
+
+    def boundary(self, instance: Instance) -> str | None:
+        """Why the instance is a boundary case, if it is one."""
+        if any(len(space) == 1 for name, space in instance.spaces.items() if name in self.free):
+            return "a space of one point"
+        for name, value in instance.values.items():
+            if name not in self.pinned and instance.domains[name].on_boundary(value):
+                has_masses = isinstance(value, Distribution | Family)
+                return f"{name} has a zero mass" if has_masses else f"{name} is at an extreme"
+        return None
+
+
+def takes_family(claim: Claim, family: Family) -> bool:
+    """Whether the claim can be run on this one family."""
+    try:
+        Inputs(claim, Options(family=family))
+    except InputError:
+        return False
+    return True
+
+
+def _any_value(domain: Domain[Any], scope: Scope) -> Any:
+    source = SeededSource("fit", scope.spaces)
+    source.begin("grid", denominator=2)
+    return domain.draw(source)

@@ -1,0 +1,75 @@
+"""Evaluating a stored witness again. It reads values, and never draws."""
+
+import dataclasses
+import json
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from constructions.errors import InputError
+from constructions.exact.rationals import parse_rational
+from verify.evaluation.evaluator import Evaluation, Evaluator
+from verify.evaluation.pickers import StoredPicker, StoredPickError
+from verify.evaluation.witnesses import stored, worked_example
+from verify.outcomes.witness import FORMAT, Witness
+
+T = TypeVar("T")
+
+MAX_STORED_BYTES = 50_000_000
+
+
+def read_stored(path: Path | str, kind: type[T], what: str) -> T:
+    """A witness or a report from its JSON file. The file is parsed, and nothing in it is run."""
+    path = Path(path)
+    try:
+        if path.stat().st_size > MAX_STORED_BYTES:
+            raise InputError(f"it is larger than {MAX_STORED_BYTES:,} bytes")
+        document = json.loads(path.read_bytes())
+        if not isinstance(document, dict) or "format" not in document:
+            raise InputError('it must be a JSON object with the key "format"')
+        if document["format"] != FORMAT:
+            raise InputError(f"it has format {document['format']!r}; this version reads {FORMAT}")
+        return msgspec.convert(document, kind)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path} is not a {what}: it is not valid JSON: {error}") from None
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise InputError(f"{path} is not a {what}: {error}") from None
+
+
+def evaluate_stored(evaluator: Evaluator, witness: Witness) -> tuple[Evaluator, Evaluation]:
+    """The witness on strict numbers, and the evaluator that used its constant.
+
+    Raises InputError if its values or choices do not fit the claim.
+    """
+    if witness.constant is not None:
+        constant = parse_rational(witness.constant)
+        if constant <= 0:
+            raise InputError("the constant must be positive")
+        focus = dataclasses.replace(evaluator.focus, constant=constant)
+        evaluator = Evaluator(evaluator.inputs, focus)
+    sizes = {space.name: space.points for space in witness.spaces}
+    instance = evaluator.inputs.from_json(sizes, witness.inputs)
+    picker = StoredPicker(witness.picks)
+    try:
+        evaluation = evaluator.strictly(instance, picker)
+    except StoredPickError as error:
+        raise InputError(str(error)) from None
+    if evaluation.is_applicable:
+        picker.finish()
+    return evaluator, evaluation
+
+
+def explained(evaluator: Evaluator, evaluation: Evaluation) -> Witness:
+    """The witness with all that a reader needs to check it."""
+    only_construction = bool(evaluation.failures) and all(
+        getattr(failure, "about_construction", False) for failure in evaluation.failures
+    )
+    return dataclasses.replace(
+        stored(evaluator, evaluation),
+        worked=worked_example(evaluation),
+        boundary=evaluation.run.boundary or evaluator.inputs.boundary(evaluation.instance),
+        refutes="construction" if only_construction else "claim",
+    )

@@ -1,0 +1,1 @@
+"""What checking found, as plain records, each with the rows that show it."""

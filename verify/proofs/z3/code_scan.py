@@ -1,0 +1,130 @@
+"""Reads a function's bytecode for what could tell a symbol from a number without asking it."""
+
+import dis
+import numbers
+import operator
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from functools import lru_cache
+from random import Random
+from types import CodeType, FrameType, ModuleType
+
+from constructions.exact.logic import Formula
+from constructions.exact.rationals import NonRational
+from constructions.exact.reals.functions import Symbolic
+from constructions.exact.strict import is_strict
+
+_SOURCES_OF_CHANGE = frozenset(
+    {"datetime", "inspect", "numpy.random", "os", "random", "secrets", "sys", "time", "uuid"}
+)
+_REVEALING = (
+    *(type, id, dir, vars, hasattr, getattr, operator.attrgetter, operator.is_, operator.is_not),
+    *(NonRational, Symbolic, Formula, is_strict),
+)
+_REVEALING_ATTRIBUTES = frozenset(
+    {"is_rational", "__class__", "__dict__", "__slots__", "_denominator", "_weights", "dtype"}
+)
+_ANY_VALUE = object()
+
+
+@dataclass(frozen=True)
+class Scan:
+    """`objection` is the first reason not to trust a run of the code, with its line.
+
+    `shared` holds the global values that it names.
+    """
+
+    objection: tuple[str, int] | None
+    shared: tuple[object, ...]
+
+
+@lru_cache(maxsize=4096)
+def _instructions(code: CodeType) -> tuple[dis.Instruction, ...]:
+    ignored = ("EXTENDED_ARG", "NOP", "NOT_TAKEN")
+    return tuple(step for step in dis.get_instructions(code) if step.opname not in ignored)
+
+
+def scan(frame: FrameType) -> Scan:
+    """Read the code of a frame that is about to start."""
+    steps = _instructions(frame.f_code)
+    loaded = list(_loaded_values(frame, steps))
+    objection = None
+    for position, step in enumerate(steps):
+        if reason := _objection(steps, position, loaded):
+            line = step.positions.lineno if step.positions else None
+            objection = reason, line or frame.f_code.co_firstlineno
+            break
+    outside = (
+        value
+        for step, value in zip(steps, loaded, strict=True)
+        if not step.opname.startswith(("LOAD_FAST", "LOAD_DEREF"))
+    )
+    return Scan(objection, tuple(outside))
+
+
+def _loaded_values(frame: FrameType, steps: tuple[dis.Instruction, ...]) -> Iterator[object]:
+    """What each instruction loads, as far as that is known before the code runs."""
+    outer = {**frame.f_builtins, **frame.f_globals}
+    given = dict(frame.f_locals)
+    value: object = _ANY_VALUE
+    for step in steps:
+        if step.opname in ("LOAD_CONST", "LOAD_SMALL_INT"):
+            value = step.argval
+        elif step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            value = outer.get(step.argval, _ANY_VALUE)
+        elif step.opname.startswith(("LOAD_DEREF", "LOAD_FAST")):
+            value = given.get(step.argval, _ANY_VALUE)
+        elif step.opname in ("LOAD_ATTR", "LOAD_METHOD") and _is_a(value, ModuleType, type):
+            value = getattr(value, step.argval, _ANY_VALUE)
+        else:
+            value = _ANY_VALUE
+        yield value
+
+
+def _is_a(value: object, *kinds: type) -> bool:
+    # Unlike isinstance, this asks nothing of the value, which may be a symbol.
+    return issubclass(type(value), kinds)
+
+
+def _objection(steps: tuple[dis.Instruction, ...], at: int, loaded: list[object]) -> str | None:
+    step, value = steps[at], loaded[at]
+    if any(value is revealing for revealing in _REVEALING):
+        return f"it uses {step.argval}, which can tell an unknown from a number"
+    if step.opname in ("LOAD_ATTR", "LOAD_METHOD") and step.argval in _REVEALING_ATTRIBUTES:
+        return f"it reads .{step.argval}, which can tell an unknown from a number"
+    if step.opname == "IS_OP" and not _is_no_number(steps, at, loaded):
+        return "it compares with `is`, which can tell an unknown from a number"
+    if value is BaseException or (
+        step.opname == "PUSH_EXC_INFO" and steps[at + 1].opname == "POP_TOP"
+    ):
+        return "it catches every exception, even those that end a run"
+    if step.opname in ("STORE_GLOBAL", "DELETE_GLOBAL"):
+        return f"it changes the global {step.argval}"
+    imported = step.argval if step.opname == "IMPORT_NAME" else None
+    if imported in _SOURCES_OF_CHANGE or _can_change(value):
+        return f"it uses {step.argval}, so it may depend on more than its inputs"
+    return None
+
+
+def _is_no_number(steps: tuple[dis.Instruction, ...], at: int, loaded: list[object]) -> bool:
+    """Whether the right side of an `is` is a constant, such as None, that no number can be."""
+    right, value = steps[at - 1], loaded[at - 1]
+    if steps[at].is_jump_target or right.opname.startswith(("LOAD_FAST", "LOAD_DEREF")):
+        return False
+    if _is_a(value, Enum):
+        return True
+    return value is not _ANY_VALUE and not _is_a(value, numbers.Number, NonRational, Formula)
+
+
+def _can_change(value: object) -> bool:
+    if _is_a(value, NonRational, Formula):
+        return False
+    if _is_a(value, ModuleType):
+        return value.__name__ in _SOURCES_OF_CHANGE  # type: ignore[attr-defined]
+    if type(value).__module__.startswith("numpy.random") or _is_a(value, Random):
+        return True
+    if not callable(value):
+        return False
+    owner = getattr(value, "__self__", None)
+    return _is_a(owner, Random) or getattr(value, "__module__", None) in _SOURCES_OF_CHANGE

@@ -1,0 +1,1 @@
+"""Claims files, formulas and LaTeX drafts, turned into claims and papers."""

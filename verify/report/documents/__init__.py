@@ -1,0 +1,1 @@
+"""The report folder, and the documents in it."""

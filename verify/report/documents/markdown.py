@@ -1,0 +1,118 @@
+"""report.md: the review as a referee would paste it into a form."""
+
+from collections.abc import Iterator
+
+from verify.engine.review import Review
+from verify.outcomes.outcome import Outcome
+from verify.report.documents import overview
+from verify.report.documents.paragraphs import finding_paragraph
+from verify.report.documents.wording import (
+    HEADINGS,
+    SUBSTANTIAL,
+    finding_title,
+    listed,
+    result_name,
+)
+from verify.report.typeset.markdown_text import block, inline
+from verify.report.typeset.notation import prose
+from verify.report.typeset.tex import Span
+
+_CONVENTIONS = (
+    "Statements are restated with their hypotheses; report.html records each reading that we "
+    "adopted. Points are numbered from 0 unless they have labels, and a distribution is the list "
+    "of its masses. A repair is “tested” if the corrected line passed its checks on finite spaces."
+)
+
+
+def review_as_markdown(review: Review, with_recheck: bool = False) -> str:
+    """`with_recheck` says that recheck.py lies beside the report."""
+    blocks = [
+        *_opening(review),
+        *_findings(review),
+        *_remarks(review),
+        *_not_checked(review),
+        *_record(review, with_recheck),
+    ]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _bullets(items: list[list[Span]]) -> str:
+    return "\n".join(f"- {block(item)}" for item in items)
+
+
+def _opening(review: Review) -> Iterator[str]:
+    yield f"# {inline(['Review of ', review.title])}"
+    paper = ", ".join(filter(None, [review.authors, review.reference]))
+    yield block([f"{paper.rstrip('.')}. " if paper else "", overview.coverage(review)])
+    yield from (f"**{inline([warning])}**" for warning in overview.warnings(review))
+    if review.findings:
+        yield "**What needs correcting**, the most serious first:"
+        yield "\n".join(_corrections(review))
+    else:
+        yield f"**{overview.without_findings(review)}**"
+    if standing := overview.what_stands(review):
+        yield "**What stands, and what is open:**"
+        yield _bullets([[f"{words}: {names}."] for words, names in standing])
+    yield block([overview.provenance(review)])
+
+
+def _corrections(review: Review) -> Iterator[str]:
+    for group in overview.finding_groups(review):
+        heading = HEADINGS[group.severity]
+        if group.severity not in SUBSTANTIAL:
+            yield f"- {heading} ({group.numbers}), in {inline([group.places])}."
+            continue
+        yield f"- {heading}:"
+        for number, finding in group.findings:
+            aside = "; ".join(filter(None, [f"finding {number}", overview.caveat(review, finding)]))
+            yield f"  - {block([*finding_title(finding), f' ({aside}).'])}"
+
+
+def _findings(review: Review) -> Iterator[str]:
+    if review.findings:
+        yield from ("## Findings", _CONVENTIONS)
+    for group in overview.finding_groups(review):
+        yield f"### {HEADINGS[group.severity]}"
+        yield from (finding_paragraph(review, f, number).text for number, f in group.findings)
+
+
+def _remarks(review: Review) -> Iterator[str]:
+    remarks: list[list[Span]] = [
+        [f"{result_name(result.id)}: ", *prose(" ".join(result.remarks))]
+        for result in review.results
+        if result.remarks
+    ]
+    if remarks:
+        yield from ("## Remarks on wording", "No computation checks these.", _bullets(remarks))
+
+
+def _why_open(outcome: Outcome) -> list[Span]:
+    kind = " (a repair)" if outcome.about.repairs else " (our variant)" * outcome.about.ours
+    verdict = "" if outcome.verdict == "unchecked" else f"{outcome.verdict}. "
+    reason = prose(outcome.reason) if outcome.verdict == "unchecked" else [outcome.reason]
+    problem = f" {outcome.error.message}" if outcome.error else ""
+    return [f"{outcome.id}{kind}: {verdict}", *reason, problem]
+
+
+def _not_checked(review: Review) -> Iterator[str]:
+    yield "## What was not checked"
+    yield (
+        "Only the claims listed in report.html were checked, and a pass holds only within the "
+        "scope given there."
+    )
+    items = [_why_open(outcome) for outcome in overview.open_claims(review)]
+    if review.not_reached:
+        items.append([f"Not reached before the interruption: {listed(review.not_reached)}."])
+    yield _bullets(items)
+
+
+def _record(review: Review, with_recheck: bool) -> Iterator[str]:
+    yield "## Checking this report"
+    text = "report.html has the code, the readings adopted, and a command to replay each witness."
+    if with_recheck:
+        text += (
+            " In the report's folder, `python recheck.py` recomputes the rational witnesses with "
+            "Python's standard library alone."
+        )
+    yield text
+    yield block([overview.run_record(review)])

@@ -1,0 +1,163 @@
+"""The opening of a report: what was checked, what stands, and what needs correcting."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from verify.claims.paper import SEVERITIES, Severity
+from verify.engine.review import FindingReport, ResultReport, Review, is_fault, is_printed_line
+from verify.outcomes.outcome import Outcome, Verdict
+from verify.report.documents.wording import counted, leading_fault, listed, result_names
+
+_MOST_NAMES = 12
+_OPEN_VERDICTS = ("unchecked", "vacuous", "undecided", "error")
+_STANDINGS = {
+    "sound": "No fault found",
+    "statement": "The statement passes, though a line of its proof fails",
+    "steps": "No fault in the steps, but the statement itself is not checked",
+    "repaired": "Each failing line has a repair that passes",
+    "disputed": "Disputed as worded, with a repair proposed",
+    "open": "Not settled",
+}
+_TALLY_WORDS: dict[Verdict, str] = {
+    "proved": "proved",
+    "proved-bounded": "proved within a bounded scope",
+    "tested": "tested with no counterexample",
+    "refuted": "refuted",
+    "disputed": "disputed by argument",
+    "unchecked": "not checked",
+    "vacuous": "vacuous",
+    "undecided": "undecided",
+    "error": "in error",
+}
+
+
+@dataclass(frozen=True)
+class FindingGroup:
+    """The findings of one severity, each with its number in the report."""
+
+    severity: Severity
+    findings: tuple[tuple[int, FindingReport], ...]
+
+    @property
+    def numbers(self) -> str:
+        first, last = self.findings[0][0], self.findings[-1][0]
+        return f"finding {first}" if first == last else f"findings {first}–{last}"
+
+    @property
+    def places(self) -> str:
+        results = (name for _, finding in self.findings for name in finding.results)
+        return result_names(dict.fromkeys(results), _MOST_NAMES)
+
+
+def finding_groups(review: Review) -> list[FindingGroup]:
+    numbered = list(enumerate(review.findings, 1))
+    groups = (
+        FindingGroup(severity, tuple((n, f) for n, f in numbered if f.severity == severity))
+        for severity in SEVERITIES
+    )
+    return [group for group in groups if group.findings]
+
+
+def caveat(review: Review, finding: FindingReport) -> str:
+    """What a list of titles must not leave out."""
+    remarks = []
+    if leading_fault(review, finding).verdict == "disputed":
+        remarks.append("by a written argument")
+    if finding.corrected_in:
+        remarks.append(f"already corrected in {finding.corrected_in}")
+    return "; ".join(remarks)
+
+
+def coverage(review: Review) -> str:
+    printed = Counter(outcome.verdict for outcome in review.claims if is_printed_line(outcome))
+    tally = [f"{printed[v]:,} {words}" for v, words in _TALLY_WORDS.items() if printed[v]]
+    text = f"This report covers {counted(printed.total(), 'claim')}"
+    text += f": {listed(tally)}." if tally else " of the paper."
+    if added := len(review.claims) - printed.total():
+        text += f" Repairs and the reviewer's own variants add {added:,}."
+    return text
+
+
+def without_findings(review: Review) -> str:
+    """Having checked nothing must not read as a pass."""
+    if any(outcome.passed and is_printed_line(outcome) for outcome in review.claims):
+        return "No fault was found in what was checked."
+    return "No claim of the paper was settled."
+
+
+def warnings(review: Review) -> Iterator[str]:
+    """Why the report may be incomplete."""
+    if review.run.family is not None:
+        yield "The claims were run on one given family only. A pass says nothing of other families."
+    if review.not_reached:
+        missing = counted(len(review.not_reached), "claim")
+        yield f"The run was interrupted, which left {missing} without a verdict."
+    if errors := [outcome.id for outcome in review.claims if outcome.verdict == "error"]:
+        yield (
+            f"The check itself failed for {listed(errors, _MOST_NAMES)}. "
+            "That says nothing about the mathematics."
+        )
+    failed = [o.id for o in review.claims if o.about.repairs and o.verdict == "refuted"]
+    if failed:
+        yield f"A proposed repair is itself refuted: {listed(failed, _MOST_NAMES)}."
+
+
+def _standing(review: Review, result: ResultReport) -> str:
+    printed = [review[name] for name in result.claims if is_printed_line(review[name])]
+    statements = [outcome for outcome in printed if outcome.about.role == "statement"]
+    if result.status == "unchecked":
+        return "open"
+    if result.status == "no-fault-found":
+        if any(outcome.verdict == "unchecked" for outcome in statements):
+            return "steps"
+        return "sound"
+    if statements and all(outcome.passed for outcome in statements):
+        return "statement"
+    faults = {outcome.id for outcome in printed if is_fault(outcome)}
+    # A finite test cannot confirm the repair of a statement that fails only on infinite spaces.
+    if any(review[name].verdict == "disputed" for name in faults):
+        proposed = {o.about.repairs for o in review.claims if o.verdict != "refuted"}
+        return "disputed" if faults <= proposed else "faulty"
+    passing = {outcome.about.repairs for outcome in review.claims if outcome.passed}
+    return "repaired" if faults <= passing else "faulty"
+
+
+def what_stands(review: Review) -> list[tuple[str, str]]:
+    """Pairs of a description and the results that it fits, from the best standing down."""
+    groups: dict[str, list[str]] = {}
+    for result in review.results:
+        groups.setdefault(_standing(review, result), []).append(result.id)
+    return [
+        (words, result_names(groups[key], _MOST_NAMES))
+        for key, words in _STANDINGS.items()
+        if key in groups
+    ]
+
+
+def provenance(review: Review) -> str:
+    writer = review.written_by or "the author of the claims"
+    return (
+        "Passes and refutations are computed, in exact arithmetic on finite spaces. The "
+        "transcription of each statement, and all readings, severities, causes, repairs, "
+        f"consequences and arguments, were written by {writer} and are not machine-checked."
+    )
+
+
+def open_claims(review: Review) -> list[Outcome]:
+    """The claims on which computation said nothing."""
+    return [outcome for outcome in review.claims if outcome.verdict in _OPEN_VERDICTS]
+
+
+def run_record(review: Review) -> str:
+    run = review.run
+    settings = [
+        f"Seed {run.seed}",
+        run.instances and f"{run.instances:,} instances for each claim",
+        run.max_points and f"at most {counted(run.max_points, 'point')}",
+        run.thorough and "thorough",
+        not run.solver and "without the solver",
+        run.constant and f"constant {run.constant}",
+    ]
+    versions = ", ".join(f"{name} {version}" for name, version in run.versions.items())
+    return ", ".join(str(s) for s in settings if s) + (f"; {versions}." if versions else ".")

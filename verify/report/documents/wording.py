@@ -1,0 +1,94 @@
+"""The words that report.md and report.html share."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from verify.claims.paper import Severity
+from verify.engine.review import FindingReport, Review, Status, is_fault
+from verify.outcomes.outcome import Outcome
+from verify.report.typeset.notation import prose
+from verify.report.typeset.tex import Span
+
+HEADINGS: dict[Severity, str] = {
+    "statement": "Statements that need correcting",
+    "step": "Steps that need a new argument",
+    "typo": "Typos",
+    "boundary": "Boundary cases",
+    "wording": "Wording",
+}
+SUBSTANTIAL: tuple[Severity, ...] = ("statement", "step")
+STATUS_WORDS: dict[Status, str] = {
+    "statement-false": "fails as printed",
+    "statement-disputed": "disputed",
+    "step-false": "a step fails",
+    "boundary-only": "boundary case only",
+    "no-fault-found": "no fault found",
+    "unchecked": "not settled",
+}
+
+_NUMBERED_RESULT = re.compile(
+    r"(lemma|theorem|proposition|corollary|definition|claim|remark|fact)[-_](\d+(?:\.\d+)*)"
+)
+
+
+def result_name(identifier: str) -> str:
+    """`lemma-2` is "Lemma 2". Any other id is its own name."""
+    found = _NUMBERED_RESULT.fullmatch(identifier)
+    return f"{found[1].title()} {found[2]}" if found else identifier
+
+
+def listed(words: Sequence[str], most: int | None = None) -> str:
+    if most is not None and len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def result_names(identifiers: Iterable[str], most: int | None = None) -> str:
+    """As "Lemmas 1 and 2; Theorem 8"."""
+    numbers: dict[str, list[str]] = {}
+    others = []
+    for identifier in identifiers:
+        if found := _NUMBERED_RESULT.fullmatch(identifier):
+            numbers.setdefault(found[1].title(), []).append(found[2])
+        else:
+            others.append(identifier)
+    kinds = [
+        f"{kind if len(same) == 1 else _plural(kind)} {listed(same, most)}"
+        for kind, same in numbers.items()
+    ]
+    if any(len(same) > 1 for same in numbers.values()):
+        return "; ".join(filter(None, [*kinds, listed(others, most)]))
+    return listed([*kinds, *others], most)
+
+
+def _plural(noun: str) -> str:
+    return f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def finding_title(finding: FindingReport) -> list[Span]:
+    # A title that nobody wrote holds an id, which is never mathematics.
+    return prose(finding.title) if finding.written else [finding.title]
+
+
+def leading_fault(review: Review, finding: FindingReport) -> Outcome:
+    """The claim that stands for a finding. It is never one of the reviewer's own variants."""
+    return next(review[name] for name in finding.claims if is_fault(review[name]))
+
+
+def repair_standing(review: Review, finding: FindingReport) -> str:
+    """What computation says of the repair, in a few words."""
+    repairs = [review[name] for name in finding.repairs]
+    if any(repair.verdict == "refuted" for repair in repairs):
+        return "itself refuted"
+    if not any(repair.passed for repair in repairs):
+        return "not machine-checked"
+    if leading_fault(review, finding).verdict == "disputed":
+        return "argued"
+    is_partly_argued = any(review[name].verdict == "disputed" for name in finding.claims)
+    if is_partly_argued or not all(repair.passed for repair in repairs):
+        return "partly tested"
+    return "tested"

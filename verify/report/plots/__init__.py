@@ -1,0 +1,1 @@
+"""Pictures. Floats only draw."""

@@ -1,0 +1,1 @@
+"""Text and formulas as TeX, MathML and Markdown."""

@@ -1,0 +1,1 @@
+"""Looking for instances that fail, and making them small."""

@@ -1,0 +1,200 @@
+"""Making a failing instance small, and saying how small it is known to be."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, permutations, product, takewhile
+from typing import TypeAlias
+
+from verify.claims.domains.base import EmptyDomainError
+from verify.claims.domains.scalars import smaller_denominators
+from verify.evaluation.evaluator import Evaluation, Evaluator
+from verify.evaluation.instances import Instance, NotListableError
+from verify.evaluation.pickers import HintedPicker, RandomPicker
+from verify.search.enumeration import MAX_ENUMERATED, all_runs, describe_scope, describe_sizes
+from verify.search.tight_premises import MOST_TIGHTENINGS, PremiseTightener
+
+Order: TypeAlias = tuple[int, int, int, int, int]
+
+LOCALLY_MINIMAL = "locally minimal: no simplification that was tried still fails"
+
+_ORDERED_RUNS = 10
+_RANDOM_RUNS = 4
+_MAX_MERGED_POINTS = 12
+
+
+def _order(instance: Instance, picks: int = 0) -> Order:
+    members, steps, denominator, detail = instance.size()
+    return instance.points, members, steps + picks, denominator, detail
+
+
+def _margin(failure: Evaluation) -> float:
+    gaps = (statement.sides() for statement in failure.failures)
+    return max(
+        (abs(small - large) for small, large in filter(None, gaps) if small != large), default=0
+    )
+
+
+class Shrinker:
+    """Keeps the smallest failure seen: by points, members, steps, and then denominator."""
+
+    def __init__(self, evaluator: Evaluator, failure: Evaluation, budget: int, seed: str) -> None:
+        self._evaluator = evaluator
+        self._inputs = evaluator.inputs
+        self._source = self._inputs.source(seed, evaluator.focus.interior)
+        self._tightener = PremiseTightener(evaluator)
+        self._budget = budget
+        self._left = 0
+        self.best = failure
+        self._order = _order(failure.instance, len(failure.run.picks))
+
+    def shrink(self) -> str:
+        """Shrink `best`, and say in what sense it is minimal."""
+        self._descend()
+        for _ in range(3):
+            before = self._order
+            # Fewer points or steps may need a larger denominator, which no local move tries.
+            self._resample()
+            if self._order == before:
+                break
+            self._descend()
+        scope = self._exhaust()
+        return f"the smallest in the scope: {scope}" if scope else LOCALLY_MINIMAL
+
+    def _keep(self, evaluation: Evaluation) -> bool:
+        self._left -= 1
+        if evaluation.status != "failed":
+            return False
+        order = _order(evaluation.instance, len(evaluation.run.picks))
+        if order >= self._order:
+            return False
+        self.best, self._order = evaluation, order
+        return True
+
+    def _evaluate_like(self, earlier: Evaluation, instance: Instance) -> Evaluation:
+        """With the earlier picks where they fit, and with a missed premise made tight."""
+        hints = [value for _, value in earlier.run.picks]
+        evaluation = self._evaluator(instance, HintedPicker(hints))
+        for _ in range(MOST_TIGHTENINGS):
+            tight = self._tightener.tightened(evaluation)
+            if tight is None:
+                break
+            evaluation = self._evaluator(tight, HintedPicker(hints))
+        return evaluation
+
+    def _try(self, instance: Instance | None) -> bool:
+        """Whether the instance gives a smaller failure. Its choices are searched afresh."""
+        if instance is None or _order(instance) >= self._order:
+            # Making a candidate can cost as much as evaluating one.
+            self._left -= 1
+            return False
+        first = self._evaluate_like(self.best, instance)
+        if self._keep(first):
+            return True
+        if not first.run.picks:
+            return False
+        if any(map(self._keep, islice(all_runs(self._evaluator, instance), _ORDERED_RUNS))):
+            return True
+        runs = (self._evaluator(instance, RandomPicker(self._source)) for _ in range(_RANDOM_RUNS))
+        return any(map(self._keep, runs))
+
+    def _descend(self) -> None:
+        self._left = max(self._budget, 1000)
+        improved = True
+        while improved:
+            candidates = self._simplifications(self.best.instance)
+            improved = any(map(self._try, takewhile(lambda _: self._left > 0, candidates)))
+
+    def _simplifications(self, instance: Instance) -> Iterator[Instance | None]:
+        inputs = self._inputs
+        for name in inputs.free:
+            size = len(instance.spaces.get(name, ()))
+            if size > inputs.points[0]:
+                pairs = permutations(reversed(range(size)), 2)
+                for lost, kept in islice(pairs, _MAX_MERGED_POINTS**2):
+                    yield inputs.merged(instance, name, lost, kept)
+        yield from self._roundings(instance)
+        for name, value in instance.values.items():
+            if name not in inputs.pinned:
+                for simpler in instance.domains[name].simpler(value):
+                    yield inputs.changed(instance, {name: simpler})
+        yield instance
+
+    def _roundings(self, instance: Instance) -> Iterator[Instance | None]:
+        """All inputs rounded at once, which keeps ties between them."""
+        for denominator in smaller_denominators(self._order[3]):
+            rounded = {
+                name: instance.domains[name].rounded(value, denominator)
+                for name, value in instance.values.items()
+            }
+            yield self._inputs.changed(instance, rounded)
+
+    def _resample(self) -> None:
+        """Leave a local minimum by drawing smaller instances."""
+        source, inputs = self._source, self._inputs
+        for _ in range(self._budget // 3):
+            largest = max(
+                (len(self.best.instance.spaces.get(n, ())) for n in inputs.free), default=1
+            )
+            source.points = (inputs.points[0], max(inputs.points[0], largest))
+            if source.chance(1, 2):
+                source.begin("grid", source.integer(1, max(4, min(self._order[3], 32))))
+            else:
+                source.begin()
+            with suppress(EmptyDomainError):
+                instance = inputs.draw(source)
+                if _order(instance) < self._order:
+                    self._keep(self._evaluator(instance, RandomPicker(source)))
+        self._deepen_and_round()
+
+    def _deepen_and_round(self) -> None:
+        """A failure by a wider margin survives coarser rounding."""
+        current, self._left = self.best, self._budget // 2
+        while self._left > 0 and self._order[3] > 4:
+            self._left -= 1
+            neighbour = self._inputs.nearby(current.instance, self._source)
+            evaluation = neighbour and self._evaluate_like(current, neighbour)
+            if (
+                evaluation
+                and evaluation.status == "failed"
+                and _margin(evaluation) >= _margin(current)
+            ):
+                current = evaluation
+                if self._source.chance(1, 2):
+                    any(map(self._try, self._roundings(current.instance)))
+
+    def _exhaust(self) -> str | None:
+        """Try every smaller instance within the witness's own sizes, if there are few enough."""
+        inputs, instance = self._inputs, self.best.instance
+        members, steps, denominator, _ = instance.size()
+        sizes = tuple(len(instance.spaces.get(name, ())) for name in inputs.free)
+        limit = min(MAX_ENUMERATED, max(self._budget, 300))
+        extents: dict[str, set[str]] = {}
+        listed = (
+            candidate
+            for smaller in product(*(range(inputs.points[0], size + 1) for size in sizes))
+            for candidate in inputs.enumerate(
+                inputs.scope(
+                    dict(zip(inputs.free, smaller, strict=True)),
+                    denominator,
+                    max(members, steps, 1),
+                ),
+                extents,
+            )
+        )
+        if denominator > limit or any(size < inputs.points[0] for size in sizes):
+            return None
+        try:
+            candidates = list(islice(listed, limit + 1))
+        except NotListableError:
+            return None
+        self._left = limit
+        for candidate in sorted(candidates, key=_order):
+            if _order(candidate) >= self._order:
+                break
+            for evaluation in all_runs(self._evaluator, candidate):
+                self._keep(evaluation)
+                if self._left < 0 or evaluation.status in ("undecided", "error"):
+                    return None
+        if len(candidates) > limit:
+            return None
+        return describe_scope(describe_sizes(inputs, sizes, bound="≤ "), extents)

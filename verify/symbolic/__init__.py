@@ -1,0 +1,1 @@
+"""Running a body on unknowns, which gives obligations as data."""

@@ -1,0 +1,95 @@
+"""Expressions as the body computed them. Nothing is simplified: x/x stays a quotient.
+
+Values are extended reals, with the exact evaluator's conventions: log 0 = −∞, 0·∞ = 0, x⁰ = 1.
+Undefined are x/0, ∞ − ∞, the log of a negative number, a negative power of 0, and a power of a
+negative number that is no integer. A term is defined if its operands and its own operation are,
+except that "if" needs only the branch that it takes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, Literal, TypeAlias
+from weakref import WeakValueDictionary
+
+Operation: TypeAlias = Literal[
+    "number",  # (Fraction,)
+    "infinity",  # ()
+    "variable",  # (name,)
+    "+",  # any number of terms
+    "*",  # any number of terms
+    "-",  # (a, b)
+    "/",  # (a, b)
+    "power",  # (base, exponent); a square root has the exponent 1/2
+    "log",  # (a,), natural
+    "exp",  # (a,)
+    "abs",  # (a,)
+    "floor",  # (a,)
+    "min",  # one term or more
+    "max",  # one term or more
+    "ranked",  # (k, *terms): the k-th smallest, where k is a Python int from 0
+    "if",  # (proposition, a, b)
+    "call",  # (name, *terms): a named function of `constructions`, such as "normal_cdf" or "pi"
+    "at",  # (name, position): the entry of a variable that has one for each point or index
+    "sum",  # (point, summand) over a space, or (index, summand, first, last) over integers
+    "entropy",  # (name, *coordinates): of a joint law's coordinates, which are increasing ints
+    "<=",  # (a, b), as are the next three
+    "<",
+    "=",
+    "!=",
+    "and",  # any number of propositions; with none, true
+    "or",  # any number of propositions; with none, false
+    "all",  # like "sum", with a proposition for the summand
+]
+
+
+class Term:
+    """A number or a proposition. Equal terms are the same object, so compare with ``is``."""
+
+    __slots__ = ("__weakref__", "operands", "operation")
+
+    operation: Operation
+    operands: tuple[Any, ...]
+
+    def __new__(cls, operation: Operation, *operands: Any) -> Term:
+        key = (operation, operands)
+        if (term := _shared.get(key)) is None:
+            term = _shared[key] = super().__new__(cls)
+            term.operation, term.operands = key
+        return term
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Term, (self.operation, *self.operands)
+
+    @property
+    def parts(self) -> list[Term]:
+        return [operand for operand in self.operands if type(operand) is Term]
+
+
+_shared: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+
+
+def number(value: Fraction | int) -> Term:
+    return Term("number", Fraction(int(value.numerator), int(value.denominator)))
+
+
+def variable(name: str) -> Term:
+    return Term("variable", name)
+
+
+TRUE, FALSE = Term("and"), Term("or")
+
+
+def in_order(roots: Iterable[Term]) -> list[Term]:
+    """Every term under the roots, once, after its parts. The order depends on the roots alone."""
+    done: dict[Term, None] = {}
+    pending = [(root, False) for root in reversed(list(roots))]
+    while pending:
+        term, is_ready = pending.pop()
+        if is_ready:
+            done[term] = None
+        elif term not in done:
+            pending.append((term, True))
+            pending.extend((part, False) for part in reversed(term.parts))
+    return list(done)
