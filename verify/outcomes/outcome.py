@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 
 from constructions.display import html_table
 from verify.claims.claim import Role
+from verify.outcomes.caution import Caution, caution_rows
 from verify.outcomes.error import ErrorReport, error_rows
 from verify.outcomes.hidden_constant import ConstantReport, constant_rows
 from verify.outcomes.proof import ProofReport, proof_rows
@@ -81,6 +82,7 @@ class Outcome:
     proof: ProofReport | None = None
     error: ErrorReport | None = None
     cut_short: bool = False
+    cautions: tuple[Caution, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -141,6 +143,7 @@ def rows(outcome: Outcome) -> Iterator[Row]:
         yield "note", "This is the reviewer's own reading or variant, not a line of the paper."
     if outcome.reason:
         yield "reason", outcome.reason
+    yield from caution_rows(outcome.cautions)
     if about.argument and outcome.verdict == "disputed":
         yield "argument", f"({NOT_MACHINE_CHECKED}) {about.argument}"
         yield "support", "The computation below supports the argument, but does not settle it."
