@@ -22,6 +22,7 @@ from constructions.exact.reals.functions import (
 from constructions.exact.strict import ratio
 from constructions.measures.convex import ConvexFunction
 from constructions.measures.distribution import Distribution, as_distribution
+from constructions.measures.general import answered_generally, has_unknowns
 from constructions.measures.space import same_space
 
 
@@ -35,6 +36,7 @@ def _masses(p: Distribution, q: Distribution) -> Iterator[tuple[Fraction, Fracti
     return zip(p.masses, q.masses, strict=True)
 
 
+@answered_generally
 def total_variation(p: Distribution, q: Distribution) -> Fraction:
     """max_A p(A) − q(A) = ½ Σ |p − q|, which lies in [0, 1].
 
@@ -46,6 +48,7 @@ def total_variation(p: Distribution, q: Distribution) -> Fraction:
     return sum((abs(a - b) for a, b in _masses(p, q)), ratio(0, 1)) / 2
 
 
+@answered_generally
 def hockey_stick(p: Distribution, q: Distribution, gamma: object) -> Fraction:
     """max_A p(A) − γ·q(A) = Σ max(p − γ·q, 0), for γ ≥ 0. With γ = e^ε it is the δ of privacy.
 
@@ -62,6 +65,7 @@ def hockey_stick(p: Distribution, q: Distribution, gamma: object) -> Fraction:
     return sum((maximum([a - gamma * b, zero]) for a, b in _masses(p, q)), zero)
 
 
+@answered_generally
 def kl(p: Distribution, q: Distribution) -> ExactReal:
     """KL(p ‖ q) = Σ p·log(p/q), in nats. 0·log(0/q) = 0, and it is ∞ if q = 0 < p anywhere.
 
@@ -69,6 +73,9 @@ def kl(p: Distribution, q: Distribution) -> ExactReal:
     log(2)/2 + log(2/3)/2
     """
     if not _both_rational(p, q):
+        if has_unknowns((*p, *q)):
+            # As 0·∞ = 0, this needs no case for a zero mass.
+            return sum((a * log(a) - a * log(b) for a, b in _masses(p, q)), ratio(0, 1))
         return f_divergence(p, q, lambda t: t * log(t), INFINITY)
     (ps, m), (qs, n) = p.scaled(), q.scaled()
     terms = []
@@ -81,6 +88,7 @@ def kl(p: Distribution, q: Distribution) -> ExactReal:
     return log_sum(terms, m)
 
 
+@answered_generally
 def chi_squared(p: Distribution, q: Distribution) -> ExactReal:
     """χ²(p ‖ q) = Σ (p − q)²/q. 0²/0 = 0, and it is ∞ if q = 0 < p anywhere.
 
@@ -97,6 +105,7 @@ def chi_squared(p: Distribution, q: Distribution) -> ExactReal:
     return ratio(n * sum(a * a * (common // b) for a, b in pairs) - common * m * m, common * m * m)
 
 
+@answered_generally
 def squared_hellinger(p: Distribution, q: Distribution) -> ExactReal:
     """H²(p, q) = 1 − Σ √(p·q) = ½ Σ (√p − √q)², which lies in [0, 1]. Some authors double it.
 
@@ -106,6 +115,7 @@ def squared_hellinger(p: Distribution, q: Distribution) -> ExactReal:
     return 1 - sum((sqrt(a * b) for a, b in _masses(p, q)), ratio(0, 1))
 
 
+@answered_generally
 def renyi(p: Distribution, q: Distribution, order: object) -> ExactReal:
     """D_α(p ‖ q) = log(Σ p^α·q^(1−α)) / (α − 1), in nats, for an order α in [0, ∞].
 
@@ -126,6 +136,7 @@ def renyi(p: Distribution, q: Distribution, order: object) -> ExactReal:
     return log(sum(b * power(a / b, alpha) for a, b in pairs if b > 0)) / (alpha - 1)
 
 
+@answered_generally
 def f_divergence(
     p: Distribution, q: Distribution, f: Callable[[Any], Any], slope_at_infinity: object = None
 ) -> ExactReal:

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from constructions.exact.logic import for_all
+from constructions.exact.rationals import number
 from constructions.exact.reals.functions import ExactReal, RealLike, log, log_of_base, log_sum
 from constructions.exact.strict import ratio
 from constructions.measures.distribution import Distribution
+from constructions.measures.general import answered_generally, has_unknowns
 from constructions.measures.operations import (
     Coordinates,
     bernoulli,
@@ -24,11 +26,15 @@ def _mean_log(
     if p.is_rational:
         reduced = [(w, n // (g := math.gcd(n, d)), d // g) for w, n, d in terms if w]
         nats = log_sum(reduced, p.scaled()[1])
+    elif has_unknowns(p):
+        # As 0·∞ = 0, this needs no case for a zero mass.
+        nats = sum((w * log(n) - w * log(d) for w, n, d in terms), ratio(0, 1))
     else:
         nats = sum((w * log(n / d) for w, n, d in terms if w > 0), ratio(0, 1))
     return nats if base is None else nats / log_of_base(base)
 
 
+@answered_generally
 def entropy(p: Distribution, *, base: RealLike | None = None) -> ExactReal:
     """H(p) = Σ p·log(1/p).
 
@@ -46,9 +52,15 @@ def binary_entropy(p: object, *, base: RealLike | None = None) -> ExactReal:
     >>> binary_entropy("1/2") == log(2)
     True
     """
+    if has_unknowns([p]):
+        # The logs are defined exactly where p is a probability.
+        heads = number(p)
+        nats = -heads * log(heads) - (1 - heads) * log(1 - heads)
+        return nats if base is None else nats / log_of_base(base)
     return entropy(bernoulli(p), base=base)
 
 
+@answered_generally
 def conditional_entropy(
     joint: Distribution,
     of: Coordinates = 0,
@@ -67,6 +79,7 @@ def conditional_entropy(
     return _mean_log(joint, ((w, ys[key[len(x) :]], w) for key, w in xy.items()), base)
 
 
+@answered_generally
 def mutual_information(
     joint: Distribution,
     first: Coordinates = 0,
@@ -84,6 +97,7 @@ def mutual_information(
     return _mean_log(joint, _dependence_terms(joint, first, second, given), base)
 
 
+@answered_generally
 def are_independent(
     joint: Distribution, first: Coordinates = 0, second: Coordinates = 1, *, given: Coordinates = ()
 ) -> bool:

@@ -1,16 +1,36 @@
-"""Averages under a distribution. They run on the solver's symbols too."""
+"""Sums over a space, and averages under a distribution. They run on the solver's symbols too."""
 
 import operator
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import compress
 
+from constructions.arguments import expect_function
+from constructions.errors import InputError
 from constructions.exact.logic import if_else, truth
 from constructions.exact.rationals import NonRational, number, scale_to_integers
 from constructions.exact.strict import ratio
 from constructions.measures.distribution import Distribution, as_distribution
+from constructions.measures.general import answered_generally
 from constructions.measures.operations import Function, values_on
-from constructions.measures.space import Point
+from constructions.measures.space import Event, Point, Space
+
+
+@answered_generally
+def sum_over(points: Space | Event, term: Callable[[Point], object]) -> Fraction:
+    """Σ term(x) over the points of a space or an event. It is a Fraction even if there are none.
+
+    >>> p = Distribution(["1/3", "2/3"])
+    >>> sum_over(p.space, lambda x: p[x] ** 2)
+    Fraction(5, 9)
+    """
+    if not isinstance(points, Space | Event):
+        raise InputError(
+            f"sum_over takes a space or an event first, not a {type(points).__name__}; "
+            "write sum_over(p.space, lambda x: p[x] ** 2)"
+        )
+    expect_function(term, "a function of a point")
+    return sum((number(term(point), "each term") for point in points), ratio(0, 1))
 
 
 def _numbers_on(p: Distribution, f: Function | None) -> list[Fraction]:
@@ -27,6 +47,7 @@ def _average(p: Distribution, values: list[Fraction]) -> Fraction:
     return sum(map(operator.mul, p.masses, values), ratio(0, 1))
 
 
+@answered_generally
 def expectation(p: Distribution, f: Function | None = None) -> Fraction:
     """E f(X) for X drawn from p, or E X. Values may be exact reals, and 0·∞ = 0.
 
@@ -37,6 +58,7 @@ def expectation(p: Distribution, f: Function | None = None) -> Fraction:
     return _average(p, _numbers_on(p, f))
 
 
+@answered_generally
 def probability(p: Distribution, condition: Callable[[Point], object]) -> Fraction:
     """The mass of the points that meet a condition, which may depend on symbols.
 
@@ -53,6 +75,7 @@ def probability(p: Distribution, condition: Callable[[Point], object]) -> Fracti
     return sum((if_else(value, mass, zero) for value, mass in zip(holds, p, strict=True)), zero)
 
 
+@answered_generally
 def covariance(p: Distribution, f: Function, g: Function) -> Fraction:
     """E[f(X)·g(X)] − E f(X)·E g(X).
 
@@ -62,6 +85,7 @@ def covariance(p: Distribution, f: Function, g: Function) -> Fraction:
     return _covariance(p, _numbers_on(p, f), _numbers_on(p, g))
 
 
+@answered_generally
 def variance(p: Distribution, f: Function | None = None) -> Fraction:
     """E f(X)² − (E f(X))², or the variance of X itself.
 
