@@ -12,13 +12,15 @@ from constructions.measures.space import Space
 from verify.claims.claim import Claim, Dependent
 from verify.claims.domains.base import Domain, EmptyDomainError, Merge, Size
 from verify.claims.domains.scope import Points, Scope, SpaceName, numbered_space
-from verify.claims.domains.source import SeededSource, Source
+from verify.claims.domains.source import DEFAULT_MAX_POINTS, Far, SeededSource, Source
 from verify.claims.values import Json
 from verify.evaluation.options import Options
 
 _SURVEY_DRAWS = 6
 _MAX_DEAD_ENDS = 1000
 MAX_STORED_POINTS = 100_000
+LARGEST_SIZE = 256
+_SIZES = (8, 12, 16, 24, 32, 48, 64, 96, 128, 192)
 
 
 class NotListableError(Exception):
@@ -51,6 +53,12 @@ class _Survey(SeededSource):
         super().__init__("survey", points=points)
         self.fixed: dict[SpaceName, set[Space]] = {}
         self.free: dict[SpaceName, None] = {}
+        self.longest = 0
+
+    def how_many(self, least: int, usual: int, most: int | None) -> int:
+        if least != most:
+            self.longest = max(self.longest, LARGEST_SIZE if most is None else most)
+        return super().how_many(least, usual, most)
 
     def _fixed(self, name: SpaceName | Space, points: Points) -> Space:
         space = super()._fixed(name, points)
@@ -69,6 +77,8 @@ class Inputs:
     def __init__(self, claim: Claim, options: Options) -> None:
         self.claim = claim
         self.points = options.points(claim)
+        self.has_point_limit = bool(options.max_points or claim.max_points)
+        self._longest = 0
         self.fixed: dict[SpaceName, Space] = {}
         self.free: tuple[SpaceName, ...] = ()
         self.pinned: dict[str, Any] = {}
@@ -91,6 +101,7 @@ class Inputs:
                     'give the spaces names, as in distributions(2, space="Y")'
                 )
         self.free = tuple(name for name in survey.free if name not in self.fixed)
+        self._longest = survey.longest
 
     def _pin(self, family: Family) -> None:
         """Put the user's family, with its points numbered, in place of each family input."""
@@ -126,7 +137,21 @@ class Inputs:
         return Instance(scope.spaces, values, domains)
 
     def source(self, seed: str, interior: bool = False) -> SeededSource:
-        return SeededSource(seed, self.fixed, self.points, interior)
+        source = SeededSource(seed, self.fixed, self.points, interior)
+        source.most_points = self.points[1] if self.has_point_limit else None
+        return source
+
+    def sizes(self) -> list[int]:
+        """The numbers of points or terms past the usual that a search may climb through."""
+        points = self.points[1] if self.has_point_limit else max(LARGEST_SIZE, self.points[1])
+        top = min(LARGEST_SIZE, max(self._longest, points if self.free else 0))
+        return [*(size for size in _SIZES if size < top), top] if top > DEFAULT_MAX_POINTS else []
+
+    def at_size(self, size: int, source: Source) -> Instance:
+        """An instance whose spaces and sequences have this size, as far as their limits allow."""
+        source.far = Far(size=size)
+        source.begin()
+        return self.draw(source)
 
     def draw(self, source: Source) -> Instance:
         return self.build(source, lambda _, domain: domain.draw(source))

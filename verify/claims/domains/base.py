@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 S = TypeVar("S")
 
+_MOST_LEVELS = 4
 _QUOTED_FRACTION = re.compile(r'"(-?\d+/\d+)"')
 
 
@@ -123,6 +124,13 @@ class Domain(ABC, Generic[T]):
     def nearby(self, value: T, source: Source) -> T:
         """A random value of this domain near the given one."""
         return self.draw(source)
+
+    def row(self, source: Source, count: int) -> list[T]:
+        """Many values with a pattern, for a long sequence or a function on a large space."""
+        pool = [self.draw(source) for _ in range(min(count, _MOST_LEVELS))]
+        weights = source.shape(count)
+        rank = {weight: i for i, weight in enumerate(sorted(set(weights)))}
+        return [pool[rank[weight] * len(pool) // len(rank)] for weight in weights]
 
     def fit(self, value: T, scope: Scope) -> T | None:
         """The value if it is in this domain; otherwise one like it that is, or None."""

@@ -17,15 +17,24 @@ from verify.claims.values import Json, json_list, show
 T = TypeVar("T")
 
 _MAX_LISTED_ELEMENTS = 20_000
+USUAL_LENGTH = 6
+ANY_LENGTH = 100_000
+"""Stands for no limit on a length. No search or bounded proof comes near it."""
 
 
 class Sequences(Domain[tuple[T, ...]]):
-    def __init__(self, element: Domain[T], shortest: int, longest: int) -> None:
-        self._element, self._shortest, self._longest = element, shortest, longest
+    def __init__(self, element: Domain[T], shortest: int, longest: int | None) -> None:
+        self._element, self._shortest = element, shortest
+        self.limit = longest
+        """The greatest length, if the user declared one."""
+        self._longest = ANY_LENGTH if longest is None else longest
+        self._usual = longest if longest is not None else max(USUAL_LENGTH, shortest + 2)
 
     def draw(self, source: Source) -> tuple[T, ...]:
         shortest = min(self._shortest + source.interior, self._longest)
-        length = source.integer(shortest, self._longest)
+        length = source.how_many(shortest, self._usual, self._longest)
+        if source.far and length > 2:
+            return tuple(self._element.row(source, length))
         if length and source.chance(1, 10):
             return (self._element.draw(source),) * length
         return tuple(self._element.draw(source) for _ in range(length))
@@ -77,7 +86,7 @@ class Sequences(Domain[tuple[T, ...]]):
     def nearby(self, value: tuple[T, ...], source: Source) -> tuple[T, ...]:
         items = list(value)
         resize = not items or source.chance(1, 6)
-        if resize and len(items) < self._longest and (not items or source.chance(1, 2)):
+        if resize and len(items) < self._usual and (not items or source.chance(1, 2)):
             items.insert(source.integer(0, len(items)), self._element.draw(source))
         elif resize and len(items) > self._shortest:
             del items[source.integer(0, len(items) - 1)]
@@ -105,14 +114,21 @@ class Sequences(Domain[tuple[T, ...]]):
 
 
 def sequences(
-    element: Domain[T], *, min_length: int = 1, max_length: int = 6, length: int | None = None
+    element: Domain[T],
+    *,
+    min_length: int = 1,
+    max_length: int | None = None,
+    length: int | None = None,
 ) -> Domain[tuple[T, ...]]:
-    """Tuples of values of a domain, of varying length unless `length` fixes it."""
+    """Tuples of values of a domain, of varying length unless `length` fixes it.
+
+    Without `max_length` they have any length: most draws are short, and the search then climbs.
+    """
     _require_domain(element, "sequences")
     shortest, longest = (min_length, max_length) if length is None else (length, length)
-    if not 0 <= shortest <= longest:
+    if not 0 <= shortest <= (ANY_LENGTH if longest is None else longest):
         raise InputError(f"there are no lengths from {shortest} to {longest}")
-    return Sequences(element, int(shortest), int(longest))
+    return Sequences(element, int(shortest), None if longest is None else int(longest))
 
 
 @dataclass(frozen=True)

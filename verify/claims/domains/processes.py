@@ -16,6 +16,7 @@ from constructions.measures.processes import (
 from constructions.measures.space import Event, Space
 from verify.claims.domains.base import Domain, Merge, Size
 from verify.claims.domains.containers import Sequences
+from verify.claims.domains.mapped import Mapped
 from verify.claims.domains.measures import distributions, events
 from verify.claims.domains.members import members_of
 from verify.claims.domains.scope import Scope, Symbols
@@ -28,13 +29,14 @@ T = TypeVar("T")
 _MAX_FRESH_VALUES = 7
 
 
-class Predictables(Domain[Predictable[T]]):
+class Predictables(Mapped[tuple[T, ...], Predictable[T]]):
     """One value of a domain for each history shorter than the horizon."""
 
     def __init__(self, element: Domain[T], space: Space, horizon: int) -> None:
         self._element, self._space, self._horizon = element, space, horizon
         self._histories = all_histories(space, horizon)
-        self._rows = Sequences(element, len(self._histories), len(self._histories))
+        count = len(self._histories)
+        super().__init__(Sequences(element, count, count), self._table, self._row)
 
     def _table(self, row: Iterable[T]) -> Predictable[T]:
         return Predictable(dict(zip(self._histories, row, strict=True)))
@@ -69,31 +71,18 @@ class Predictables(Domain[Predictable[T]]):
         shown = (f"{describe_history(h)}: {self._element.show(item)}" for h, item in value.items())
         return "; ".join(shown)
 
-    def enumerate(self, scope: Scope) -> Iterator[Predictable[T]] | None:
-        rows = self._rows.enumerate(scope)
-        return None if rows is None else map(self._table, rows)
-
-    def extent(self, scope: Scope) -> str:
-        return self._element.extent(scope)
-
     def simpler(self, value: Predictable[T]) -> Iterator[Predictable[T]]:
         row = self._row(value)
         yield from (self._table([item] * len(row)) for item in row[:_MAX_FRESH_VALUES])
-        yield from map(self._table, self._rows.simpler(row))
-
-    def rounded(self, value: Predictable[T], denominator: int) -> Predictable[T]:
-        return self._table(self._rows.rounded(self._row(value), denominator))
+        yield from super().simpler(value)
 
     def merged(self, value: Predictable[T], merge: Merge) -> Predictable[T]:
-        row = self._rows.merged(self._row(value), merge)
+        row = self.inner.merged(self._row(value), merge)
         if self._space != merge.old:
             return self._table(row)
         lost = merge.old[merge.lost]
         kept = (item for past, item in zip(self._histories, row, strict=True) if lost not in past)
         return Predictables(self._element, merge.new, self._horizon)._table(kept)
-
-    def nearby(self, value: Predictable[T], source: Source) -> Predictable[T]:
-        return self._table(self._rows.nearby(self._row(value), source))
 
     def fit(self, value: Predictable[T], scope: Scope) -> Predictable[T] | None:
         """Cut the table to the horizon, or let a new history inherit from its parent."""
@@ -107,13 +96,7 @@ class Predictables(Domain[Predictable[T]]):
         return Predictable(table)
 
     def size(self, value: Predictable[T]) -> Size:
-        return self._rows.size(self._row(value))._replace(steps=0)
-
-    def on_boundary(self, value: Predictable[T]) -> bool:
-        return self._rows.on_boundary(self._row(value))
-
-    def symbolic(self, symbols: Symbols) -> Predictable[T]:
-        return self._table(self._element.symbolic(symbols) for _ in self._histories)
+        return super().size(value)._replace(steps=0)
 
 
 class AdaptiveProcesses(Domain[AdaptiveProcess]):

@@ -3,12 +3,14 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 from typing import Literal, TypeAlias, TypeVar
 
 from constructions.measures.space import Space
 from verify.claims.domains.scope import Scope, SpaceName, numbered_space
+from verify.claims.domains.shapes import shaped_weights
 
 T = TypeVar("T")
 
@@ -17,6 +19,8 @@ Style: TypeAlias = Literal["grid", "sparse", "dense", "skewed"]
 DEFAULT_MAX_POINTS = 6
 DENSE_WEIGHT = 1000
 _FARTHEST = 10**15
+_BOLDEST_FACTOR = 32
+_SIGNIFICANT_DIGITS = 4
 
 _STYLES: tuple[Style, ...] = (
     "grid",
@@ -32,12 +36,30 @@ _DENOMINATORS = (2, 3, 4, 4, 5, 6, 6, 8, 10, 12, 16, 24)
 _KINSHIPS = ("none", "none", "none", "none", "none", "some", "some", "rotated")
 
 
+@dataclass(frozen=True)
+class Far:
+    """How far beyond the usual an instance goes. A field that is 0 stays as usual."""
+
+    size: int = 0
+    """The number of points, and of terms."""
+    integer: int = 0
+    """How large integers get, and rationals that have no end."""
+    digits: int = 0
+    """Scalars come within 10^−digits of an end, and masses get that small."""
+
+
 class Source(Scope, ABC):
     """Random choices for one instance at a time. Everything derives from `integer`.
 
     An instance has one `style` and one `denominator`, so that its masses and scalars often tie.
     While `interior` is set, domains should keep away from their boundaries.
+    While `far` is set, they should give large values with a pattern: `how_many`, `weights`, `shape`
+    and `rational` then do so by themselves.
     """
+
+    far: Far | None = None
+    most_points: int | None = None
+    """A limit on spaces that the user declared, which holds far out too."""
 
     def __init__(
         self,
@@ -67,11 +89,42 @@ class Source(Scope, ABC):
 
     def _new_space(self, name: SpaceName) -> Space:
         low, high = self.points
+        if self.far and self.far.size:
+            return numbered_space(self.how_many(low, high, self.most_points), name)
         size = self.integer(low, high)
         # One point is soon exhausted, and most faults already show on a few.
         if size == 1 or self.chance(1, 3):
             size = min(max(size, 2), self.integer(min(max(low, 2), high), high))
         return numbered_space(size, name)
+
+    def how_many(self, least: int, usual: int, most: int | None) -> int:
+        """A number of terms or the like: up to `usual`, and far out up to `most`, if any."""
+        if self.far and self.far.size:
+            return max(least, min(self.far.size, self.far.size if most is None else most))
+        return self.integer(least, usual)
+
+    def shape(self, count: int) -> list[int]:
+        """Weights with a pattern: constant, two-valued, geometric, sorted, spiked and the like."""
+        return shaped_weights(count, self.tiny(), self.integer)
+
+    def tiny(self) -> int:
+        """The reciprocal of a small number, on a log scale."""
+        digits = self.far.digits if self.far and self.far.digits else 3
+        tiny: int = self.integer(2, 10) * 10 ** self.integer(digits // 2, digits - 1)
+        return tiny
+
+    def huge(self, most: int) -> int:
+        """An integer up to `most`: far out, of the order that has been reached."""
+        top = min(most, self.far.integer) if self.far and self.far.integer else most
+        return self.integer(-(-top // 3), top)
+
+    def rescaled(self, value: Fraction) -> Fraction:
+        """The value times a factor near 1 or far from it, kept to a few significant digits."""
+        factor = 1 + Fraction(self.magnitude(_BOLDEST_FACTOR << 8), 1 << 8)
+        moved = value * factor if self.chance(1, 2) else value / factor
+        bits = abs(moved.numerator).bit_length() - moved.denominator.bit_length()
+        unit = Fraction(10) ** (bits * 3 // 10 - _SIGNIFICANT_DIGITS)
+        return round(moved / unit) * unit
 
     def choice(self, options: Sequence[T]) -> T:
         return options[self.integer(0, len(options) - 1)]
@@ -100,6 +153,8 @@ class Source(Scope, ABC):
         return weights
 
     def _fresh(self, count: int) -> list[int]:
+        if self.far:
+            return self.shape(count)
         if self.style == "dense":
             return [self.integer(1, DENSE_WEIGHT) for _ in range(count)]
         if self.style == "skewed":
@@ -156,6 +211,9 @@ class Source(Scope, ABC):
 
     def rational(self, low: Fraction, high: Fraction) -> Fraction:
         """A rational in the closed range, in the instance's style."""
+        if self.far and self.chance(3 if self.far.digits else 1, 4):
+            offset = (high - low) / self._far_reciprocal(self.far)
+            return high - offset if self.chance(1, 4) else low + offset
         if self._earlier and self.chance(1, 8):
             tie = Fraction(self.choice(self._earlier), sum(self._earlier))
             if low <= tie <= high:
@@ -172,6 +230,13 @@ class Source(Scope, ABC):
         if first >= last:
             return low + (high - low) * Fraction(self.integer(0, denominator), denominator)
         return Fraction(self.integer(first, last), denominator)
+
+    def _far_reciprocal(self, far: Far) -> int:
+        """Small scalars matter on the scale of one over the instance's size."""
+        scale = max(far.size, far.integer)
+        if far.digits and not (scale and self.chance(1, 2)):
+            return self.tiny()
+        return max(2, scale * self.choice((1, 2, 4, 4, 4, 8, 16)) // 4)
 
 
 class SeededSource(Source):

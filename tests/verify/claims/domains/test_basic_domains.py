@@ -33,7 +33,7 @@ DOMAINS = {
     "smooth families": families(of=smooth(BASE, "1/2"), members=2),
     "events": events(),
     "pairs": events([(0, 0), (0, 1), (1, 0)]),
-    "sequences": sequences(distributions(), min_length=0),
+    "sequences": sequences(distributions(), min_length=0, max_length=6),
     "functions": functions(integers(0, 3)),
 }
 
