@@ -2,27 +2,55 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import numbers
 import operator
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, ValuesView
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from constructions.errors import InputError
-from constructions.exact.logic import Comparison, Formula, truth
+from constructions.exact.logic import Comparison, Formula, for_all, truth
 from constructions.exact.rationals import NonRational, approximate, rational
 from verify.claims.values import show
+
+_SEQUENCES = (list, tuple, range, deque)
+
+
+def _are_equal(left: Any, right: Any) -> object:
+    """Sequences are compared entry by entry, so a list can equal a tuple."""
+    if type(left) is Fraction or type(left) is int:
+        return left == right
+    if isinstance(left, _SEQUENCES) and isinstance(right, _SEQUENCES):
+        return len(left) == len(right) and for_all(map(_are_equal, left, right))
+    if isinstance(left, dict) and isinstance(right, dict) and dict in (type(left), type(right)):
+        return left.keys() == right.keys() and for_all(_are_equal(left[k], right[k]) for k in left)
+    shapes = getattr(type(left), "shape", None) and getattr(type(right), "shape", None)
+    if shapes and left.shape != right.shape:
+        raise InputError(f"the sides have different shapes, {left.shape} and {right.shape}")
+    for one, other in ((left, right), (right, left)):
+        is_unlike = isinstance(one, _SEQUENCES) and isinstance(other, Iterable)
+        if is_unlike and not isinstance(other, str) and other.__eq__(one) is NotImplemented:
+            raise InputError(
+                f"a {type(one).__name__} never equals a {type(other).__name__}; "
+                "make both sides lists, or both sets"
+            )
+    return left == right
+
 
 _OPERATORS: dict[str, Callable[[Any, Any], object]] = {
     "≤": operator.le,
     "<": operator.lt,
     "≥": operator.ge,
     ">": operator.gt,
-    "=": operator.eq,
+    "=": _are_equal,
 }
 _NUMBERS = (Fraction, int, NonRational)
+_UNORDERED = (*_SEQUENCES, str)
+_FOREIGN = ("sympy", "mpmath", "numpy", "flint", "pandas")
 _ALWAYS_EXACT = (int, NonRational)
 
 
@@ -79,6 +107,13 @@ class Relation(Statement):
             raise InputError("a relation takes two sides and a name; use chain for more sides")
         self.left = exact_side(left, "the left side")
         self.right = exact_side(right, "the right side")
+        if symbol != "=" and (
+            isinstance(self.left, _UNORDERED) or isinstance(self.right, _UNORDERED)
+        ):
+            raise InputError(
+                f"{symbol} would compare sequences in dictionary order; compare their entries, "
+                "as in [le(a, b) for a, b in zip(left, right, strict=True)]"
+            )
         self.symbol = symbol
         self.name = name
         self.trivial = None if trivial is None else exact_side(trivial, "the trivial bound")
@@ -137,13 +172,26 @@ def exact_side(value: Any, name: str) -> Any:
         return rational(value, name)
     if type(value) in (tuple, list):
         return type(value)(exact_side(item, f"an entry of {name}") for item in value)
-    foreign = type(value).__module__.partition(".")[0] in ("sympy", "mpmath", "numpy", "flint")
+    if type(value) is dict:
+        return {key: _exact_entry(item, name) for key, item in value.items()}
+    if isinstance(value, set | deque | dict):
+        # The claim may go on to change it, and the relation is judged at the end.
+        return copy.copy(value)
+    if isinstance(value, ValuesView):
+        return exact_side(list(value), name)
+    if type(value).__name__ == "ndarray":
+        return exact_side(value.tolist(), name)
+    foreign = type(value).__module__.partition(".")[0] in _FOREIGN
     if value is None or foreign or isinstance(value, complex | Decimal | Statement | Iterator):
         raise InputError(
             f"{name} is of type {type(value).__name__}, which cannot be compared exactly; use "
             "int, Fraction, and log, exp, sqrt and power from constructions"
         )
     return value
+
+
+def _exact_entry(value: Any, name: str) -> Any:
+    return value if value is None else exact_side(value, f"an entry of {name}")
 
 
 def le(left: Any, right: Any, name: str | None = None, *, trivial: Any = None) -> Relation:
@@ -171,7 +219,10 @@ def gt(left: Any, right: Any, name: str | None = None, *, trivial: Any = None) -
 
 
 def eq(left: Any, right: Any, name: str | None = None) -> Relation:
-    """left = right, for numbers, events, distributions or any other exact values."""
+    """left = right, for numbers, events, distributions or any other exact values.
+
+    Lists, tuples and exact arrays are compared entry by entry.
+    """
     return Relation(left, "=", right, name)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextvars import ContextVar
+from itertools import islice
 from typing import Any, NoReturn, TypeAlias, TypeVar
 
 from constructions.errors import InputError
@@ -12,6 +13,8 @@ from verify.claims.relations import Assertion, Chain, Statement
 from verify.claims.values import show
 
 T = TypeVar("T")
+
+MAX_LISTED_OPTIONS = 2**18
 
 Picker: TypeAlias = Callable[[str, Sequence[Any], Callable[[Any], object] | None], Any]
 
@@ -27,7 +30,17 @@ class PremiseNotMet(BaseException):
 class Run:
     """The record of one evaluation of a claim."""
 
-    __slots__ = ("aborted", "boundary", "dropped", "notes", "picker", "picks", "premises")
+    __slots__ = (
+        "aborted",
+        "asserted",
+        "boundary",
+        "cached",
+        "dropped",
+        "notes",
+        "picker",
+        "picks",
+        "premises",
+    )
 
     def __init__(self, picker: Picker = first_admissible, dropped: Set[str] = frozenset()) -> None:
         self.picker = picker
@@ -35,6 +48,9 @@ class Run:
         self.premises: list[str] = []
         self.notes: list[tuple[str, object]] = []
         self.picks: list[tuple[str, object]] = []
+        self.asserted: list[Statement] = []
+        self.cached: list[tuple[str, Any]] = []
+        """Snapshots of what caches stored during the run, by name."""
         self.boundary: str | None = None
         self.aborted: BaseException | None = None
 
@@ -61,6 +77,7 @@ CURRENT_RUN: ContextVar[Run | None] = ContextVar("the running claim", default=No
 def require(name: str, condition: object) -> None:
     """A named premise: an instance that does not meet it is set aside.
 
+    It applies to the whole claim, even to steps that were yielded before it.
     The condition is a bool, a relation, or a generator or chain of them, which must all hold.
     """
     if not isinstance(name, str):
@@ -94,11 +111,23 @@ def pick(
     if isinstance(options, Set) and not isinstance(options, Event):
         # The order of a set changes from one process to the next.
         options = sorted(options, key=show)
-    listed = options if isinstance(options, Sequence) else tuple(options)
+    listed = options if isinstance(options, Sequence) else _listed(name, options, run)
     chosen: T | None = run.picker(name, listed, admissible)
     if chosen is not None:
         run.picks.append((name, chosen))
     return chosen
+
+
+def _listed(name: str, options: Iterable[T], run: Run) -> tuple[T, ...]:
+    listed = tuple(islice(options, MAX_LISTED_OPTIONS + 1))
+    if len(listed) > MAX_LISTED_OPTIONS:
+        run.abort(
+            InputError(
+                f"the pick {name!r} has over {MAX_LISTED_OPTIONS:,} options to list; give a range "
+                "or a list, which is sampled, or pick the parts one at a time"
+            )
+        )
+    return listed
 
 
 def boundary_case(name: str, condition: object) -> None:

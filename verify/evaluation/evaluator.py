@@ -1,6 +1,8 @@
 """The one exact evaluator. Every verdict on an instance comes from here."""
 
+import copy
 from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -8,15 +10,19 @@ from constructions.errors import InputError, TooLargeError, UndecidedError
 from constructions.exact.logic import Formula
 from constructions.exact.rationals import rational
 from constructions.exact.strict import strict, strict_arithmetic
-from constructions.picks import first_admissible
 from verify.claims.asymptotic import Asymptotic
 from verify.claims.claim import Claim
 from verify.claims.relations import Assertion, Chain, Relation, Statement
 from verify.claims.run import CURRENT_RUN, Picker, PremiseNotMet, Run
 from verify.evaluation import activity
-from verify.evaluation.floats.recompiling import instrument
+from verify.evaluation.floats import checks
 from verify.evaluation.instances import Inputs, Instance
 from verify.evaluation.options import UNDEFINED, Focus
+from verify.evaluation.pickers import HintedPicker, any_admissible
+from verify.evaluation.reach import Found
+from verify.evaluation.safeguards import safeguard, shared_state
+from verify.evaluation.state.arguments import Loan, are_unchanging
+from verify.outcomes.caution import Caution
 
 Status: TypeAlias = Literal["unmet", "trivial", "held", "failed", "undecided", "error"]
 
@@ -29,6 +35,7 @@ class Evaluation:
     statements: list[Statement] = field(default_factory=list)
     failures: list[Statement] = field(default_factory=list)
     problem: BaseException | None = None
+    cautions: tuple[Caution, ...] = ()
 
     @property
     def is_applicable(self) -> bool:
@@ -37,11 +44,28 @@ class Evaluation:
 
 def run_body(claim: Claim, values: Mapping[str, Any], run: Run) -> list[Statement]:
     """All that the claim asserts of these values. A generator runs to its end first."""
+    arguments = {**claim.settings, **values}
+    if are_unchanging(arguments):
+        return _run(claim, arguments, run)
+    loan = Loan(arguments)
+    try:
+        return _run(claim, loan.values, run)
+    finally:
+        if changed := loan.changed():
+            _detach(run)
+            for saved in changed:
+                saved.restore()
+
+
+def _run(claim: Claim, arguments: dict[str, Any], run: Run) -> list[Statement]:
     assert claim.body is not None
     token = CURRENT_RUN.set(run)
     try:
-        returned = claim.body(**claim.settings, **values)
-        statements = [returned] if isinstance(returned, Statement) else list(_statements(returned))
+        returned = claim.body(**arguments)
+        if isinstance(returned, Statement):
+            run.asserted.append(returned)
+        else:
+            run.asserted.extend(_statements(returned))
     except Exception:
         if run.aborted is None:
             raise
@@ -49,7 +73,16 @@ def run_body(claim: Claim, values: Mapping[str, Any], run: Run) -> list[Statemen
         CURRENT_RUN.reset(token)
     if run.aborted is not None:
         raise run.aborted
-    return statements
+    return run.asserted
+
+
+def _detach(run: Run) -> None:
+    """Let the run's record keep objects as the body left them, since they are to be put back."""
+    with suppress(TypeError, copy.Error):
+        for statement in run.asserted:
+            if isinstance(statement, Relation) and not statement.is_numeric:
+                statement.left, statement.right = copy.deepcopy((statement.left, statement.right))
+        run.notes = copy.deepcopy(run.notes)
 
 
 def _statements(returned: object) -> Iterator[Statement]:
@@ -102,31 +135,62 @@ class Evaluator:
         self.inputs = inputs
         self.claim = inputs.claim
         self.focus = focus
-        instrument(self.claim)
+        guards = safeguard(self.claim)
+        self._problem, self._uses_numpy = guards.problem, guards.reach.uses_numpy
+        self._state = shared_state(self.claim, guards.reach)
 
-    def __call__(self, instance: Instance, picker: Picker = first_admissible) -> Evaluation:
+    def __call__(self, instance: Instance, picker: Picker = any_admissible) -> Evaluation:
         return self._evaluate(instance, instance.values, picker)
 
     def strictly(
-        self, instance: Instance, picker: Picker = first_admissible, observer: Any = None
+        self, instance: Instance, picker: Picker = any_admissible, observer: Any = None
     ) -> Evaluation:
         """The same, on numbers that raise on contact with a float."""
         with strict_arithmetic(observer):
-            return self._evaluate(instance, strict(instance.values), picker)
+            return self._evaluate(instance, strict(instance.values), picker, confirms=True)
 
-    def _evaluate(self, instance: Instance, values: dict[str, Any], picker: Picker) -> Evaluation:
+    def _evaluate(
+        self, instance: Instance, values: dict[str, Any], picker: Picker, confirms: bool = False
+    ) -> Evaluation:
+        result, state = self._once(instance, values, picker), self._state
+        for name, saved in result.run.cached:
+            state.keep(Found(saved.holder, name), saved)
+        try:
+            if state and state.needs_a_test(confirms and result.status in ("failed", "error")):
+                with state.as_at_first():
+                    picks = HintedPicker(value for _, value in result.run.picks)
+                    afresh = self._once(instance, values, picks)
+                if _gist(afresh) != _gist(result):
+                    raise state.dependence()
+        except InputError as error:
+            result.status, result.problem = "error", error
+        return result
+
+    def _statements(self, values: dict[str, Any], run: Run) -> list[Statement]:
+        if not self._uses_numpy:
+            return run_body(self.claim, values, run)
+        import numpy
+
+        with numpy.errstate(over="call", call=checks.overflowed):
+            return run_body(self.claim, values, run)
+
+    def _once(self, instance: Instance, values: dict[str, Any], picker: Picker) -> Evaluation:
         run = Run(picker, self.focus.dropped_premises)
         result = Evaluation(instance, run)
+        if self._problem is not None:
+            return Evaluation(instance, run, "error", problem=self._problem)
         activity.begin(instance)
         try:
             if self.focus.interior and self.inputs.boundary(instance):
                 raise PremiseNotMet("away from the boundary", False)
-            result.statements = focused(run_body(self.claim, values, run), self.focus)
+            result.statements = focused(self._statements(values, run), self.focus)
             if self.focus.interior and run.boundary:
                 raise PremiseNotMet("away from the boundary", False)
             _judge(result)
         except PremiseNotMet as unmet:
             result.status, result.problem = "unmet", unmet.with_traceback(None)
+            if run.asserted and unmet is run.aborted:
+                result.cautions = _hidden_failures(run.asserted, unmet.name)
         except (UndecidedError, TooLargeError) as error:
             result.status, result.problem = "undecided", error
         except (Exception, SystemExit) as error:
@@ -134,6 +198,24 @@ class Evaluator:
             if self.focus.dropped_premises:
                 result.status, result.problem = "unmet", PremiseNotMet(UNDEFINED, False)
         return result
+
+
+def _gist(evaluation: Evaluation) -> object:
+    try:
+        return evaluation.status, [(s.name, s.sides()) for s in evaluation.statements]
+    except UndecidedError:
+        return evaluation.status
+
+
+def _hidden_failures(earlier: list[Statement], premise: str) -> tuple[Caution, ...]:
+    """A premise applies to the whole claim, and so sets aside steps that came before it."""
+    for position, statement in enumerate(earlier, 1):
+        with suppress(Exception):
+            # On unknowns it is a formula, which must not be asked for its truth.
+            if statement.condition() is False:
+                step = f'"{statement.name}"' if statement.name else f"number {position}"
+                return (Caution("hidden-step", f'{step} fails before the premise "{premise}"'),)
+    return ()
 
 
 def _judge(result: Evaluation) -> None:

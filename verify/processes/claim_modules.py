@@ -1,6 +1,5 @@
 """Finding claims: in a user's Python file, in a module, and by id."""
 
-import ast
 import codecs
 import hashlib
 import linecache
@@ -12,10 +11,11 @@ from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
-from constructions.errors import FloatError, InputError
+from constructions.errors import InputError
 from verify.claims.claim import DEFINED_CLAIMS, Claim
 from verify.claims.paper import Paper, Result
 from verify.evaluation.error_reports import error_report
+from verify.evaluation.floats.constants import refuse_fractions_of_floats
 from verify.evaluation.trust import LOADED_PREFIX, is_importable_anywhere
 
 _sources: dict[str, bytes] = {}
@@ -61,24 +61,9 @@ def _run_source(path: Path, source: bytes) -> ModuleType:
         report = error_report(error, None)
         line = f"\n    {report.line}" if report.line else ""
         raise InputError(f"{report.location or path.name}: {report.message}{line}") from None
-    _refuse_fractions_of_floats(source, path)
+    refuse_fractions_of_floats(source, path)
     _sources[str(path)] = source
     return module
-
-
-def _refuse_fractions_of_floats(source: bytes, path: Path) -> None:
-    """A constant such as ``Fraction(1 / 3)`` is made before any claim runs, and looks exact."""
-    statements = (s for s in ast.parse(source).body if not isinstance(s, ast.FunctionDef))
-    for node in (node for statement in statements for node in ast.walk(statement)):
-        match node:
-            case ast.Call(
-                ast.Name("Fraction" | "F") | ast.Attribute(attr="Fraction"),
-                [ast.Constant(float()) | ast.BinOp(ast.Constant(), ast.Div(), ast.Constant())],
-            ):
-                raise FloatError(
-                    f"{path.name}, line {node.lineno}: {ast.unparse(node)} takes a rounded float; "
-                    'write Fraction(1, 3) for 1/3, and Fraction("0.1") for 0.1'
-                )
 
 
 def _claims_among(values: Iterable[object]) -> Iterator[Claim]:

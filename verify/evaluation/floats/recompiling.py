@@ -1,103 +1,43 @@
-"""Recompiles a claim's functions with a check on each operation that could make a float.
+"""Recompiles a claim's functions with a check on each operation that could mislead.
 
 Strict numbers see only what touches them. ``1 / len(A)`` and ``math.log(n) <= 2`` never do, and a
 cache can hide a float from them.
 """
 
 import ast
-import dis
-import inspect
-import linecache
-import sys
-from collections.abc import Iterator
-from functools import lru_cache
-from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from types import CodeType, FunctionType
+from typing import Any, ClassVar
 from weakref import WeakSet
 
-from verify.claims.claim import Claim
 from verify.evaluation.floats import checks
-from verify.evaluation.trust import is_users_file
+from verify.evaluation.floats.sources import Rewrite, is_recompiled, recompiled, settle_origin
+from verify.evaluation.floats.unread import unread_values
 
 # Stands for the module `checks` until the code is compiled; a name would need a global.
 _PLACEHOLDER = "\0guards"
 _GUARDED_OPERATORS = {ast.Div: "divide", ast.Pow: "raise_to"}
 _UNGUARDED_FIELDS = ("annotation", "returns", "pattern")
-_done: WeakSet[Claim] = WeakSet()
+_DISPLAYS = (ast.Call, ast.List, ast.Tuple, ast.ListComp, ast.GeneratorExp)
+_NUMERICAL_CALLS = frozenset(
+    {
+        *("sum", "prod", "cumsum", "cumprod", "add", "subtract", "multiply", "negative", "diff"),
+        *("power", "pow", "square", "left_shift", "lcm", "reduce", "accumulate", "polyval"),
+        *("dot", "vdot", "matmul", "inner", "outer", "kron", "cross", "einsum", "tensordot"),
+        *("trace", "convolve", "correlate", "matrix_power", "multi_dot", "vander"),
+        *("isclose", "allclose", "approx", "matrix_rank"),
+    }
+)
+_cached: WeakSet[FunctionType] = WeakSet()
 
 
-def _guard(name: str, *arguments: ast.expr | str, at: ast.AST) -> ast.expr:
+def _guard(name: str, *arguments: ast.expr | str | bool, at: ast.AST) -> ast.expr:
     function = ast.Attribute(ast.Constant(_PLACEHOLDER), name, ast.Load())
-    nodes = [ast.Constant(a) if isinstance(a, str) else a for a in arguments]
+    nodes = [a if isinstance(a, ast.expr) else ast.Constant(a) for a in arguments]
     return ast.fix_missing_locations(ast.copy_location(ast.Call(function, nodes, []), at))
 
 
-class _Guarding(ast.NodeTransformer):
-    def generic_visit(self, node: ast.AST) -> ast.AST:
-        kept = {name: getattr(node, name) for name in _UNGUARDED_FIELDS if hasattr(node, name)}
-        vars(node).update(dict.fromkeys(kept))
-        super().generic_visit(node)
-        vars(node).update(kept)
-        return node
-
-    def _operand(self, node: ast.expr) -> ast.expr:
-        if isinstance(node, ast.Starred) or (
-            isinstance(node, ast.Constant) and not isinstance(node.value, float | complex)
-        ):
-            return node
-        text = ast.unparse(node)
-        return _guard("operand", self.visit(node), text, at=node)
-
-    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
-        return node
-
-    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
-        if isinstance(node.left, ast.Constant) and isinstance(node.left.value, str):
-            return node
-        if isinstance(node.op, ast.Pow) and _is_literal(node.right):
-            # x**(1/2) needs the advice for a power, and not that for a quotient.
-            left, right = self._operand(node.left), node.right
-        else:
-            left, right = self._operand(node.left), self._operand(node.right)
-        if name := _GUARDED_OPERATORS.get(type(node.op)):
-            return _guard(name, left, right, at=node)
-        return ast.copy_location(ast.BinOp(left, node.op, right), node)
-
-    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
-        node.value = self._operand(node.value)
-        name = _GUARDED_OPERATORS.get(type(node.op))
-        if name is None or not isinstance(node.target, ast.Name):
-            return node
-        value = _guard(name, ast.Name(node.target.id, ast.Load()), node.value, at=node)
-        return ast.copy_location(ast.Assign([node.target], value), node)
-
-    def visit_Compare(self, node: ast.Compare) -> ast.AST:
-        if any(isinstance(op, ast.Is | ast.IsNot) for op in node.ops):
-            return self.generic_visit(node)
-        node.left, *node.comparators = map(self._operand, [node.left, *node.comparators])
-        return node
-
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        callee = ast.unparse(node.func)
-        if callee == "print":
-            return node
-        if callee.rpartition(".")[2] in ("Fraction", "F"):
-            node.args = list(map(self._operand, node.args))
-            return node
-        return _guard("returned", _as_expression(self.generic_visit(node)), callee, at=node)
-
-    def visit_Expr(self, node: ast.Expr) -> ast.AST:
-        is_call = isinstance(node.value, ast.Call)
-        is_note = is_call and ast.unparse(node.value).startswith(("note(", "verify.note("))
-        node.value = self.visit(node.value)
-        if is_call and not is_note:
-            node.value = _guard("discarded", node.value, at=node)
-        return node
-
-
-def _as_expression(node: ast.AST) -> ast.expr:
-    assert isinstance(node, ast.expr)
-    return node
+def _is_float(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, float | complex)
 
 
 def _is_literal(node: ast.expr) -> bool:
@@ -105,104 +45,165 @@ def _is_literal(node: ast.expr) -> bool:
     return all(isinstance(part, ast.Constant) for part in parts)
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)
+class _Guarding(ast.NodeTransformer):
+    constants: ClassVar = {_PLACEHOLDER: checks}
+
+    def visit_Module(self, node: ast.Module) -> ast.AST:
+        self._unread = unread_values(node)
+        self._locals = {
+            part.arg if isinstance(part, ast.arg) else part.id
+            for function in ast.walk(node)
+            if isinstance(function, ast.FunctionDef | ast.Lambda)
+            for part in ast.walk(function)
+            if isinstance(part, ast.arg)
+            or (isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store))
+        }
+        return self.generic_visit(node)
+
+    def visit(self, node: ast.AST) -> Any:
+        visited = super().visit(node)
+        if node in self._unread:
+            return _guard("discarded", visited, self._unread[node], at=node)
+        return visited
+
+    def generic_visit(self, node: ast.AST) -> Any:
+        kept = {name: getattr(node, name) for name in _UNGUARDED_FIELDS if hasattr(node, name)}
+        vars(node).update(dict.fromkeys(kept))
+        super().generic_visit(node)
+        vars(node).update(kept)
+        return node
+
+    def _checked(self, node: ast.expr, check: str = "operand") -> ast.expr:
+        if isinstance(node, ast.Constant) and not _is_float(node):
+            return node
+        text, visited = ast.unparse(node), self.visit(node)
+        return visited if isinstance(node, ast.Starred) else _guard(check, visited, text, at=node)
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
+        return node
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
+        is_minus = isinstance(node.op, ast.USub)
+        node.operand = self._checked(node.operand) if is_minus else self.visit(node.operand)
+        return node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        if isinstance(node.left, ast.Constant) and isinstance(node.left.value, str):
+            return node
+        if isinstance(node.op, ast.Pow) and _is_literal(node.right):
+            # x**(1/2) needs the advice for a power, and not that for a quotient.
+            left, right = self._checked(node.left), node.right
+        else:
+            left, right = self._checked(node.left), self._checked(node.right)
+        if name := _GUARDED_OPERATORS.get(type(node.op)):
+            return _guard(name, left, right, at=node)
+        return ast.copy_location(ast.BinOp(left, node.op, right), node)
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST | list[ast.AST]:
+        node.value = self._checked(node.value)
+        if isinstance(node.target, ast.Subscript):
+            node.target.value = self._checked(node.target.value)
+        if not isinstance(node.target, ast.Name):
+            return node
+        old = ast.copy_location(ast.Name(node.target.id, ast.Load()), node)
+        value = self._checked(old)
+        if name := _GUARDED_OPERATORS.get(type(node.op)):
+            value = _guard(name, value, node.value, at=node)
+        assignment = ast.copy_location(ast.Assign([node.target], value), node)
+        return assignment if name else [assignment, node]
+
+    def visit_Compare(self, node: ast.Compare) -> Any:
+        if any(isinstance(op, ast.Is | ast.IsNot) for op in node.ops):
+            return self.generic_visit(node)
+        node.left = self._checked(node.left, "compared")
+        node.comparators = [
+            self._checked(side, "argument" if _is_named_container(op, side) else "compared")
+            for op, side in zip(node.ops, node.comparators, strict=True)
+        ]
+        return node
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
+        # `steps or [...]` asks for a default, but `steps and [...]` loses the steps.
+        *firsts, last = node.values
+        visit = self._tested if isinstance(node.op, ast.And) else self.visit
+        node.values = [*map(visit, firsts), self.visit(last)]
+        return node
+
+    def _tested(self, node: ast.expr) -> Any:
+        visited = self.visit(node)
+        return _guard("tested", visited, at=node) if isinstance(node, _DISPLAYS) else visited
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        callee = ast.unparse(node.func)
+        name = callee.rpartition(".")[2]
+        if callee == "print":
+            return node
+        if name in ("Fraction", "F"):
+            node.args = [self._checked(argument, "whole") for argument in node.args]
+            return node
+        given = list(node.args)
+        elements = [getattr(a, "elt", None) for a in given if callee in ("all", "any")]
+        self.generic_visit(node)
+        for element, argument in zip(elements, given, strict=False):
+            if isinstance(element, _DISPLAYS):
+                argument.elt = _guard("tested", argument.elt, at=element)  # type: ignore[attr-defined]
+        for position, argument in enumerate(given):
+            if self._may_be_a_float(argument) and name not in ("note", "sleep"):
+                text = ast.unparse(argument)
+                node.args[position] = _guard("argument", node.args[position], text, at=argument)
+        if name in _NUMERICAL_CALLS:
+            node.func = _guard("called", node.func, callee, at=node.func)
+        return _guard("returned", node, callee, at=node)
+
+    def _may_be_a_float(self, node: ast.expr) -> bool:
+        """Whether it is a constant, which no check has seen being made."""
+        root = node.value if isinstance(node, ast.Attribute) else node
+        return _is_float(node) or (isinstance(root, ast.Name) and root.id not in self._locals)
 
 
-def _bound(code: CodeType) -> CodeType:
-    constants = (
-        _bound(c) if isinstance(c, CodeType) else checks if _is_placeholder(c) else c
-        for c in code.co_consts
-    )
-    return code.replace(co_consts=tuple(constants))
+def _is_named_container(operator: ast.cmpop, side: ast.expr) -> bool:
+    return isinstance(operator, ast.In | ast.NotIn) and not isinstance(side, ast.List | ast.Tuple)
 
 
-def _is_placeholder(constant: object) -> bool:
-    return isinstance(constant, str) and constant == _PLACEHOLDER
+class _Keeping(ast.NodeTransformer):
+    """Shows what each function returns to `checks.kept`, but not what those inside it return."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._is_inside = name, False
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        outer, self._is_inside = self._is_inside, node.name == self._name
+        self.generic_visit(node)
+        self._is_inside = outer
+        return node
+
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        if self._is_inside and node.value is not None:
+            node.value = _guard("kept", node.value, self._name, at=node)
+        return node
+
+    def visit_Lambda(self, node: ast.Lambda) -> ast.AST:
+        if self._name == "<lambda>":
+            node.body = _guard("kept", node.body, "a lambda", at=node)
+        return node
 
 
-@lru_cache(maxsize=256)
-def _compiled(file: str, source: str) -> tuple[CodeType, CodeType]:
-    """The source as it stands, and with checks."""
-    guarded = _Guarding().visit(ast.parse(source))
-    return (
-        compile(source, file, "exec", dont_inherit=True),
-        _bound(compile(guarded, file, "exec", dont_inherit=True)),
-    )
+def guarded_code(function: FunctionType, *rewrites: Rewrite) -> CodeType | None:
+    """The function's code after the rewrites, and with the checks. None without its source."""
+    return recompiled(function, *rewrites, _Guarding)
 
 
-def _meaning(code: CodeType) -> list[object]:
-    """What the code does, apart from the details that depend on what was compiled beside it."""
-    return [
-        (
-            step.opname.replace("LOAD_METHOD", "LOAD_ATTR"),
-            None if step.opcode in dis.hasjrel or inspect.iscode(step.argval) else step.argval,
-        )
-        for part in _nested(code)
-        for step in dis.get_instructions(part)
-        if step.opname not in ("PUSH_NULL", "EXTENDED_ARG", "NOP")
-    ]
-
-
-def _counterpart(code: CodeType, module: CodeType) -> CodeType | None:
-    place = (code.co_qualname, code.co_firstlineno, code.co_freevars)
-    found = [
-        c for c in _nested(module) if (c.co_qualname, c.co_firstlineno, c.co_freevars) == place
-    ]
-    return found[0] if len(found) == 1 else None
-
-
-def _guard_function(function: FunctionType) -> None:
-    """Leave the function alone unless its source is at hand, and is still what it was made from."""
-    code = function.__code__
-    if any(constant is checks for part in _nested(code) for constant in part.co_consts):
-        return
-    source = "".join(linecache.getlines(code.co_filename, function.__globals__))
-    try:
-        plain, guarded = (_counterpart(code, m) for m in _compiled(code.co_filename, source))
-    except (SyntaxError, ValueError, RecursionError):
-        return
-    if plain and guarded and _meaning(plain) == _meaning(code):
-        function.__code__ = guarded
-
-
-def _mentioned(function: FunctionType) -> Iterator[object]:
-    names = {name for part in _nested(function.__code__) for name in part.co_names}
-    for name in names & function.__globals__.keys():
-        yield (value := function.__globals__[name])
-        if isinstance(value, ModuleType):
-            yield from (vars(value).get(attribute) for attribute in names)
-    for cell in function.__closure__ or ():
-        try:
-            yield cell.cell_contents
-        except ValueError:
-            continue
-
-
-def instrument(claim: Claim) -> None:
-    """Guard the claim's body, and the user's own functions and classes that it reaches."""
-    if claim in _done or not isinstance(claim.body, FunctionType):
-        return
-    _done.add(claim)
-    own_file = claim.body.__code__.co_filename
-    pending: list[Any] = [claim.body, *claim.settings.values()]
-    seen: set[int] = set()
-    for value in pending:
-        if id(value) in seen:
-            continue
-        seen.add(id(value))
-        if isinstance(value, FunctionType):
-            file = value.__code__.co_filename
-            if file == own_file or is_users_file(file):
-                pending.extend(_mentioned(value))
-                _guard_function(value)
-        elif isinstance(value, type):
-            file = getattr(sys.modules.get(value.__module__), "__file__", None) or "<cell>"
-            if value.__module__ != "builtins" and is_users_file(file):
-                pending.extend(vars(value).values())
-        if callable(value) or isinstance(value, property):
-            wrappers = ("__wrapped__", "fget", "func", "body")
-            pending.extend(getattr(value, name, None) for name in wrappers)
+def guard_function(function: FunctionType, cache: Any = None) -> bool:
+    """Put the checks in, if they are not there yet. False where that cannot be done."""
+    code = None
+    if cache is not None and function not in _cached:
+        _cached.add(function)
+        code = recompiled(function, _Guarding, lambda: _Keeping(function.__code__.co_name))
+        # What it holds was made with no check.
+        getattr(cache, "cache_clear", tuple)()
+    elif not is_recompiled(function):
+        code = guarded_code(function)
+    if code is not None:
+        function.__code__ = code
+    settle_origin(function)
+    return is_recompiled(function)

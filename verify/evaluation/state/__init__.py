@@ -1,0 +1,1 @@
+"""Keeping one evaluation from changing the next."""
