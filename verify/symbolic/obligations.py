@@ -62,6 +62,20 @@ class Hint:
 
 
 @dataclass(frozen=True)
+class Estimate:
+    """A "≲": value ≤ C·bound + plus.
+
+    Where `constant` names a variable, that is C, and it stands inside the bound instead.
+    """
+
+    name: str
+    value: Term
+    bound: Term
+    plus: Term
+    constant: str = ""
+
+
+@dataclass(frozen=True)
 class Obligation:
     """For all values of the variables, the side conditions hold, and the premises imply the goals.
 
@@ -73,6 +87,8 @@ class Obligation:
     goals: tuple[Condition, ...] = ()
     defined: tuple[SideCondition, ...] = ()
     hints: tuple[Hint, ...] = ()
+    estimates: tuple[Estimate, ...] = ()
+    """Only for a reader that asked for them. They are no part of what a proof shows."""
 
     def to_json(self) -> dict[str, Any]:
         """The statement as the kernel reads it: a flat table of terms, and positions in it.

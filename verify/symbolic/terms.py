@@ -1,14 +1,14 @@
 """Expressions as the body computed them. Nothing is simplified: x/x stays a quotient.
 
 Values are extended reals, with the exact evaluator's conventions: log 0 = −∞, 0·∞ = 0, x⁰ = 1.
-Undefined are x/0, ∞ − ∞, the log of a negative number, a negative power of 0, and a power of a
-negative number that is no integer. A term is defined if its operands and its own operation are,
-except that "if" needs only the branch that it takes.
+Undefined are x/0, ∞ − ∞, ∞/∞, ⌊∞⌋, the log of a negative number, a negative power of 0, and a
+power of a negative number that is no integer. A term is defined if its operands and its own
+operation are, except that "if" needs only the branch that it takes.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 from weakref import WeakValueDictionary
@@ -59,6 +59,9 @@ class Term:
             term.operation, term.operands = key
         return term
 
+    def __deepcopy__(self, memo: object) -> Term:
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Term, (self.operation, *self.operands)
 
@@ -79,17 +82,51 @@ def variable(name: str) -> Term:
 
 
 TRUE, FALSE = Term("and"), Term("or")
+ZERO, ONE, INFINITE = number(0), number(1), Term("infinity")
 
 
-def in_order(roots: Iterable[Term]) -> list[Term]:
-    """Every term under the roots, once, after its parts. The order depends on the roots alone."""
+def constant(term: Term) -> Fraction | None:
+    """The value of a term that is a plain number."""
+    return term.operands[0] if term.operation == "number" else None
+
+
+def joined(operation: Literal["and", "or"], propositions: Iterable[Term]) -> Term:
+    neutral, decisive = (TRUE, FALSE) if operation == "and" else (FALSE, TRUE)
+    parts = dict.fromkeys(part for part in propositions if part is not neutral)
+    if decisive in parts:
+        return decisive
+    return next(iter(parts)) if len(parts) == 1 else Term(operation, *parts)
+
+
+def negated(proposition: Term) -> Term:
+    operation, operands = proposition.operation, proposition.operands
+    if operation in ("<", "<="):
+        return Term("<=" if operation == "<" else "<", operands[1], operands[0])
+    if operation in ("=", "!="):
+        return Term("!=" if operation == "=" else "=", *operands)
+    if operation in ("and", "or"):
+        return Term("or" if operation == "and" else "and", *map(negated, operands))
+    return Term("=", Term("if", proposition, ONE, ZERO), ZERO)
+
+
+def in_order(roots: Iterable[Term], known: Container[Term] = ()) -> list[Term]:
+    """Every term under the roots, once, after its parts. The order depends on the roots alone.
+
+    The terms that are `known` are left out, and not looked into.
+    """
     done: dict[Term, None] = {}
     pending = [(root, False) for root in reversed(list(roots))]
     while pending:
         term, is_ready = pending.pop()
         if is_ready:
             done[term] = None
-        elif term not in done:
+        elif term not in done and term not in known:
             pending.append((term, True))
             pending.extend((part, False) for part in reversed(term.parts))
     return list(done)
+
+
+def variables_in(roots: Iterable[Term]) -> list[str]:
+    """The names of the variables under the roots."""
+    named = (term for term in in_order(roots) if term.operation in ("variable", "at", "entropy"))
+    return list(dict.fromkeys(term.operands[0] for term in named))

@@ -83,7 +83,7 @@ class Symbols(Scope, ABC):
         """One of the options. The solver covers each in turn."""
 
     @abstractmethod
-    def count(self, what: str, least: int, most: int) -> int:
+    def count(self, what: str, least: int, most: int | None) -> int:
         """A number of members, rounds or the like: each in turn, as far as the scope reaches."""
 
     @abstractmethod
@@ -91,11 +91,13 @@ class Symbols(Scope, ABC):
         """Add a few words to the proof's scope, such as `DIVISIBLE_CELLS` or a restriction."""
 
     @abstractmethod
-    def parameter(self, low: Fraction, high: Fraction, open_low: bool, open_high: bool) -> Fraction:
-        """A scalar in a range: an unknown, or each value of a grid in turn."""
+    def parameter(
+        self, low: Fraction | None, high: Fraction | None, open_low: bool, open_high: bool
+    ) -> Fraction:
+        """A scalar in a range, where None is no end: an unknown, or each value of a grid."""
 
     @abstractmethod
-    def integer(self, low: int, high: int | None) -> int:
+    def integer(self, low: int | None, high: int | None) -> int:
         """An integer in a range: an unknown, or each of its first values in turn."""
 
     @abstractmethod

@@ -2,14 +2,14 @@
 
 import copy
 from collections.abc import Iterator, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import product
 
 from verify.claims.domains.scope import SpaceName
 from verify.evaluation.instances import Inputs
-from verify.proofs.z3.coverage import Coverage
 from verify.proofs.z3.execution import Execution
-from verify.proofs.z3.obstacles import Budget, Exhausted
+from verify.symbolic.coverage import Coverage
+from verify.symbolic.obstacles import Exhausted, WorkBudget
 
 LEAST_POINTS = 2
 LEAST_LENGTH = 2
@@ -28,23 +28,23 @@ class Reach:
 
     points: int
     length: int
-    coverage: Coverage = field(default_factory=Coverage)
+    coverage: Coverage
     costs: tuple[int, ...] = ()
     """What each number of points took, at this length."""
 
 
-class Growth:
+class ScopeGrowth:
     """One way to run a claim: with these scalars listed, and all else unknown."""
 
     def __init__(
-        self, execution: Execution, inputs: Inputs, budget: Budget, listed: Set[str], most: int
+        self, execution: Execution, inputs: Inputs, budget: WorkBudget, listed: Set[str], most: int
     ) -> None:
         self._execution, self._inputs, self._budget = execution, inputs, budget
         self._listed = listed
         self._least = inputs.points[0]
         self._most = most if inputs.free else self._least
         self._longest = max(most, LEAST_LENGTH)
-        self._reach = Reach(self._least - 1, LEAST_LENGTH)
+        self._reach = Reach(self._least - 1, LEAST_LENGTH, Coverage.of(inputs))
         self.obstacle: Exhausted | None = None
 
     def run(self) -> Reach | None:
@@ -98,7 +98,7 @@ class Growth:
         return Reach(points, reach.length, coverage, (*reach.costs, self._budget.spent - before))
 
     def _longer(self, reach: Reach, length: int) -> Reach:
-        longer = Reach(self._least - 1, length)
+        longer = Reach(self._least - 1, length, Coverage.of(self._inputs))
         while longer.points < reach.points:
             longer = self._wider(longer)
         return longer

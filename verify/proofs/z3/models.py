@@ -8,8 +8,8 @@ from typing import Any
 
 from constructions.errors import InputError, UndecidedError
 from constructions.exact.reals.functions import power
-from verify.proofs.z3.obstacles import Budget
-from verify.proofs.z3.terms import UNKNOWNS, Term, Terms
+from verify.proofs.z3.polynomials import UNKNOWNS, SolverTerm, SolverTerms
+from verify.symbolic.obstacles import WorkBudget
 
 MAX_EXPONENT = 10_000
 
@@ -25,24 +25,26 @@ _RELATIONS: dict[str, Callable[[Any, int], bool]] = {
 class Model:
     """Unknowns that are not given are 0. Roots, floors and powers take their true values."""
 
-    def __init__(self, terms: Terms, budget: Budget, unknowns: Mapping[Term, Fraction]) -> None:
+    def __init__(
+        self, terms: SolverTerms, budget: WorkBudget, unknowns: Mapping[SolverTerm, Fraction]
+    ) -> None:
         self._terms, self._budget = terms, budget
-        self._values: dict[Term, Any] = dict(unknowns)
+        self._values: dict[SolverTerm, Any] = dict(unknowns)
 
-    def satisfies(self, propositions: Iterable[Term]) -> bool:
+    def satisfies(self, propositions: Iterable[SolverTerm]) -> bool:
         try:
             return all(map(self.value, propositions))
         except (ArithmeticError, InputError, UndecidedError):
             return False
 
-    def value(self, term: Term) -> Any:
+    def value(self, term: SolverTerm) -> Any:
         """A bool, a Fraction or an exact real."""
         if (known := self._values.get(term)) is None:
             self._budget.spend(_TERM_COST * (1 + len(term.parts)))
             known = self._values[term] = self._compute(term)
         return known
 
-    def _compute(self, term: Term) -> Any:
+    def _compute(self, term: SolverTerm) -> Any:
         kind, operands = term.kind, term.operands
         if kind == "sum":
             return self._polynomial(*operands)

@@ -4,11 +4,11 @@ import math
 from fractions import Fraction
 
 from constructions.errors import InputError
-from verify.proofs.z3.paths import Path
-from verify.proofs.z3.terms import MAX_DEGREE, Term
+from verify.proofs.z3.facts import SolverFacts
+from verify.proofs.z3.polynomials import MAX_DEGREE, SolverTerm
 
 
-def reciprocal(path: Path, divisor: Term) -> Term:
+def reciprocal(path: SolverFacts, divisor: SolverTerm) -> SolverTerm:
     """1/divisor. The path forks on its sign, and raises ZeroDivisionError where it is 0."""
     terms = path.terms
     if (constant := divisor.constant) is not None:
@@ -28,49 +28,49 @@ def reciprocal(path: Path, divisor: Term) -> Term:
     return terms.multiply(result, terms.number(1 / content))
 
 
-def _reciprocal_of_factor(path: Path, factor: Term) -> Term:
+def _reciprocal_of_factor(path: SolverFacts, factor: SolverTerm) -> SolverTerm:
     terms = path.terms
-    if path.branch(terms.compare(terms.zero, "<", factor)):
+    if path.splits(terms.compare(terms.zero, "<", factor)):
         atom = factor if len(factor.operands[1]) == 1 else terms.atom("group", factor)
         return terms.monomial(((atom.parts[0].index, -1),))
-    if path.branch(terms.compare(factor, "=", terms.zero)):
+    if path.splits(terms.compare(factor, "=", terms.zero)):
         path.refuse_inside_quantifier("may divide by zero")
         raise ZeroDivisionError("division by zero")
     atom = terms.atom("group", terms.add(terms.zero, factor, -1))
     return terms.add(terms.zero, terms.monomial(((atom.parts[0].index, -1),)), -1)
 
 
-def integer_power(path: Path, base: Term, exponent: int) -> Term:
+def integer_power(path: SolverFacts, base: SolverTerm, exponent: int) -> SolverTerm:
     if abs(exponent) > MAX_DEGREE:
-        path.refuse(f"it raises an unknown to a power above {MAX_DEGREE}", base)
+        path.refuse_for(f"it raises an unknown to a power above {MAX_DEGREE}", base)
     factor, result = reciprocal(path, base) if exponent < 0 else base, path.terms.one
     for _ in range(abs(exponent)):
         result = path.terms.multiply(result, factor)
     return result
 
 
-def root(path: Path, radicand: Term, degree: int) -> Term:
+def root(path: SolverFacts, radicand: SolverTerm, degree: int) -> SolverTerm:
     """The non-negative root. Raises InputError on the path where the radicand is negative."""
     terms = path.terms
-    if not path.branch(terms.compare(terms.zero, "<=", radicand)):
+    if not path.splits(terms.compare(terms.zero, "<=", radicand)):
         raise InputError("a negative number has no real root")
     result = terms.atom("root", radicand, degree)
-    path.assume(terms.compare(terms.zero, "<=", result))
-    path.assume(terms.compare(integer_power(path, result, degree), "=", radicand))
+    path.add_fact(terms.compare(terms.zero, "<=", result))
+    path.add_fact(terms.compare(integer_power(path, result, degree), "=", radicand))
     return result
 
 
-def floor(path: Path, value: Term) -> Term:
+def floor(path: SolverFacts, value: SolverTerm) -> SolverTerm:
     if value.is_whole:
         return value
     terms = path.terms
     result = terms.atom("floor", value)
-    path.assume(terms.compare(result, "<=", value))
-    path.assume(terms.compare(value, "<", terms.add(result, terms.one)))
+    path.add_fact(terms.compare(result, "<=", value))
+    path.add_fact(terms.compare(value, "<", terms.add(result, terms.one)))
     return result
 
 
-def exponential(path: Path, base: Fraction, exponent: Term) -> Term:
+def exponential(path: SolverFacts, base: Fraction, exponent: SolverTerm) -> SolverTerm:
     """base^exponent, for a positive base and an exponent with integer values.
 
     The laws of exponents split it into powers b^k of single unknowns, such as 2^(2k+1) into
@@ -88,13 +88,13 @@ def exponential(path: Path, base: Fraction, exponent: Term) -> Term:
     return result
 
 
-def _power_of_unknown(path: Path, base: Fraction, k: Term) -> Term:
+def _power_of_unknown(path: SolverFacts, base: Fraction, k: SolverTerm) -> SolverTerm:
     terms = path.terms
     result = terms.atom("power", base, k)
-    path.assume(terms.compare(terms.zero, "<", result))
+    path.add_fact(terms.compare(terms.zero, "<", result))
     # Bernoulli's inequality holds for every integer k, and b^k ≤ 1 unless k > 0.
     tangent = terms.add(terms.one, terms.multiply(terms.number(base - 1), k))
-    path.assume(terms.compare(tangent, "<=", result))
+    path.add_fact(terms.compare(tangent, "<=", result))
     cases = terms.compare(terms.zero, "<", k), terms.compare(result, "<=", terms.one)
-    path.assume(terms.join("or", cases))
+    path.add_fact(terms.join("or", cases))
     return result

@@ -9,10 +9,10 @@ from itertools import product
 
 from verify.evaluation import activity
 from verify.proofs.z3.models import MAX_EXPONENT, Model
-from verify.proofs.z3.obstacles import Budget, Exhausted, OutOfBudget
+from verify.proofs.z3.polynomials import UNKNOWNS, SolverTerm, SolverTerms, is_product
 from verify.proofs.z3.smtlib import definitions, name, numeral
-from verify.proofs.z3.terms import UNKNOWNS, Term, Terms, is_product
 from verify.proofs.z3.z3_session import Reply, Session
+from verify.symbolic.obstacles import Exhausted, OutOfBudget, WorkBudget
 
 _QUERY_COST = 700
 _LINEAR = "(check-sat)"
@@ -28,7 +28,7 @@ _ROUNDING_DENOMINATORS = (1, 12, 10**4, 10**9)
 
 
 @dataclass(frozen=True)
-class Solution:
+class Satisfiable:
     """z3 found values. `model` is None if no rational ones could be confirmed."""
 
     model: Model | None
@@ -37,10 +37,10 @@ class Solution:
 class Oracle:
     """Only its "no" is taken on trust from z3: every model is checked in exact arithmetic."""
 
-    def __init__(self, terms: Terms, budget: Budget, session: Session) -> None:
+    def __init__(self, terms: SolverTerms, budget: WorkBudget, session: Session) -> None:
         self._terms, self._budget, self._session = terms, budget, session
-        self._defined: set[Term] = set()
-        self._answers: dict[frozenset[Term], Solution | None] = {}
+        self._defined: set[SolverTerm] = set()
+        self._answers: dict[frozenset[SolverTerm], Satisfiable | None] = {}
         self._recent = deque([Model(terms, budget, {})], maxlen=_RECENT_MODELS)
         self.used_z3 = False
         self.multiplied: set[str] = set()
@@ -49,7 +49,7 @@ class Oracle:
         """The budget spent on non-linear queries that were not answered at the first try."""
         self.hard_work_limit: Callable[[], float] = lambda: math.inf
 
-    def solve(self, facts: Sequence[Term], hint: Model | None = None) -> Solution | None:
+    def solve(self, facts: Sequence[SolverTerm], hint: Model | None = None) -> Satisfiable | None:
         """Values that satisfy all the facts, or None if no real values do.
 
         Raises Exhausted if z3 cannot tell. Facts that make a divisor positive must come first.
@@ -58,14 +58,14 @@ class Oracle:
         if self._terms.false in key:
             return None
         if hint is not None and hint.satisfies(facts):
-            return Solution(hint)
+            return Satisfiable(hint)
         if key not in self._answers:
             model = next((model for model in self._recent if model.satisfies(facts)), None)
-            self._answers[key] = Solution(model) if model else self._ask_z3(facts)
+            self._answers[key] = Satisfiable(model) if model else self._ask_z3(facts)
         return self._answers[key]
 
-    def _ask_z3(self, facts: Sequence[Term]) -> Solution | None:
-        found = frozenset[Term]().union(*(fact.variables for fact in facts))
+    def _ask_z3(self, facts: Sequence[SolverTerm]) -> Satisfiable | None:
+        found = frozenset[SolverTerm]().union(*(fact.variables for fact in facts))
         variables = sorted(found, key=lambda variable: variable.index)
         # Most facts about integers hold over the reals too, where z3 is much stronger.
         pins: list[str] = []
@@ -79,10 +79,10 @@ class Oracle:
             model = self._rounded(facts, variables, pins, reply)
         if model is not None:
             self._recent.appendleft(model)
-        return Solution(model)
+        return Satisfiable(model)
 
     def _confirmed(
-        self, facts: Sequence[Term], variables: list[Term], reply: Reply
+        self, facts: Sequence[SolverTerm], variables: list[SolverTerm], reply: Reply
     ) -> Model | None:
         values = zip(variables, reply.values, strict=True)
         unknowns = {v: value for v, (value, _) in values if v.kind in UNKNOWNS}
@@ -92,7 +92,11 @@ class Oracle:
         return model if model.satisfies(facts) else None
 
     def _rounded(
-        self, facts: Sequence[Term], variables: list[Term], pins: list[str], reply: Reply
+        self,
+        facts: Sequence[SolverTerm],
+        variables: list[SolverTerm],
+        pins: list[str],
+        reply: Reply,
     ) -> Model | None:
         """Fix one unknown at a time to a rational near z3's value, and solve for the rest."""
         for variable in sorted(variables, key=lambda v: v.kind != "power"):
@@ -105,7 +109,7 @@ class Oracle:
                 return model
         return None
 
-    def _pins(self, variable: Term, near: dict[Term, Fraction]) -> Iterator[str]:
+    def _pins(self, variable: SolverTerm, near: dict[SolverTerm, Fraction]) -> Iterator[str]:
         if variable.kind in UNKNOWNS:
             rounded = map(near[variable].limit_denominator, _ROUNDING_DENOMINATORS)
             yield from (f"(= {name(variable)} {numeral(x)})" for x in dict.fromkeys(rounded))
@@ -117,7 +121,9 @@ class Oracle:
                 value = f"(= {name(variable)} {numeral(base**k)})"
                 yield f"(and (= {name(exponent)} {numeral(k)}) {value})"
 
-    def _check(self, facts: Sequence[Term], variables: list[Term], pins: list[str]) -> Reply:
+    def _check(
+        self, facts: Sequence[SolverTerm], variables: list[SolverTerm], pins: list[str]
+    ) -> Reply:
         """z3's answer, "sat" or "unsat". Its procedures take turns, under rising limits."""
         self.used_z3 = True
         self._record_products(facts)
@@ -149,7 +155,7 @@ class Oracle:
                 return reply
         raise Exhausted("z3 answered “unknown”")
 
-    def _record_products(self, facts: Sequence[Term]) -> None:
+    def _record_products(self, facts: Sequence[SolverTerm]) -> None:
         waiting, seen = [fact for fact in facts if not fact.is_linear], set()
         while waiting:
             if (term := waiting.pop()) in seen:
@@ -161,6 +167,6 @@ class Oracle:
                     self.multiplied.update(*(self._terms[atom].inputs for atom, _ in monomial))
 
 
-def _is_whole(variables: list[Term], reply: Reply) -> bool:
+def _is_whole(variables: list[SolverTerm], reply: Reply) -> bool:
     values = zip(variables, reply.values, strict=True)
     return all(exact and x.denominator == 1 for v, (x, exact) in values if v.is_whole)

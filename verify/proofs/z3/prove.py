@@ -1,168 +1,28 @@
-"""Raising a pass to a proof."""
+"""z3's answer in the form that the engine reads."""
 
-import math
-from contextlib import closing
 from dataclasses import dataclass
-from fractions import Fraction
 
-from verify.evaluation.error_reports import describe
-from verify.evaluation.evaluator import Evaluator
-from verify.evaluation.options import DEFAULT_INSTANCES
 from verify.evaluation.task import Task
 from verify.outcomes.outcome import Verdict
 from verify.outcomes.proof import ProofReport
 from verify.outcomes.witness import Witness
-from verify.proofs.z3.domain_audit import audit_domains
-from verify.proofs.z3.execution import Counterexample, Execution
-from verify.proofs.z3.growth import Growth, Reach
-from verify.proofs.z3.obstacles import Budget, NothingUnknown, Obstacle, Refusal
-from verify.proofs.z3.oracle import Oracle
-from verify.proofs.z3.paths import Workshop
-from verify.proofs.z3.terms import Terms
-from verify.proofs.z3.z3_session import Session
-
-DEFAULT_BUDGET = 1_500_000
-THOROUGH_FACTOR = 20
-DEFAULT_POINTS = 4
-MAX_POINTS = 12
-
-_LEAST_EFFORT = Fraction(1, 20)
-_LEAST_BUDGET = 100
-_AUDIT_BUDGET = 2_000_000
+from verify.proofs.interface import Declined, Proved
+from verify.proofs.z3 import prover
 
 
 @dataclass(frozen=True)
 class ProofAttempt:
-    """A proof, an obstacle to one, or an instance that the exact evaluator saw fail."""
-
     verdict: Verdict
     report: ProofReport
     failure: Witness | None = None
 
 
 def prove(task: Task) -> ProofAttempt:
-    """Run the claim's own body on symbols. docs/proofs.md describes the method and its limits."""
-    try:
-        if task.claim.proof_effort == 0:
-            raise Obstacle("the claim asks for no attempt")
-        if task.focus.interior:
-            raise Obstacle("the solver does not set boundary cases apart")
-        with closing(Session()) as session:
-            return _Attempt(task, task.evaluator(), session).run()
-    except Counterexample as found:
-        return ProofAttempt("refuted", ProofReport(method="z3"), found.witness)
-    except Obstacle as obstacle:
-        return ProofAttempt("tested", ProofReport(obstacle=obstacle.reason))
-    except Exception as error:
-        # From a domain, on a model's values or in its audit. The search's pass still stands.
-        return ProofAttempt("tested", ProofReport(obstacle=describe(error)))
-
-
-def _budget_of(task: Task) -> int:
-    """A claim that asks for a smaller search gets a smaller proof, unless it sets an effort."""
-    share = Fraction(task.claim.instances or DEFAULT_INSTANCES, DEFAULT_INSTANCES)
-    usual = max(_LEAST_EFFORT, min(share, Fraction(1)))
-    size = DEFAULT_BUDGET * (THOROUGH_FACTOR if task.options.thorough else 1)
-    if task.options.family is not None:
-        # The scope is then that one family, so a proof adds less to the search.
-        size //= 4
-    return max(_LEAST_BUDGET, int(size * (task.claim.proof_effort or usual)))
-
-
-class _Attempt:
-    def __init__(self, task: Task, evaluator: Evaluator, session: Session) -> None:
-        options, self._inputs = task.options, evaluator.inputs
-        self._budget = Budget(_budget_of(task))
-        terms = Terms(self._budget)
-        self._oracle = Oracle(terms, self._budget, session)
-        self._execution = Execution(evaluator, Workshop(self._budget, terms, self._oracle))
-        least, most = self._inputs.points
-        usual = MAX_POINTS if options.thorough or options.max_points else DEFAULT_POINTS
-        self._most = max(least, min(most, usual))
-        self._listed: frozenset[str] = frozenset()
-        self._obstacle = ""
-        self._why_listed = ""
-
-    def run(self) -> ProofAttempt:
-        if max([self._inputs.points[0], *map(len, self._inputs.fixed.values())]) > MAX_POINTS:
-            raise Obstacle(f"it has a space of over {MAX_POINTS} points")
-        reaches = self._reaches()
-        if not reaches:
-            raise Obstacle(self._obstacle)
-        self._budget.limit = self._budget.spent + _AUDIT_BUDGET
-        audit_domains(self._execution, self._inputs, reaches[-1].points)
-        scopes = (r.coverage.describe(self._inputs, r.points, r.length) for r in reaches)
-        first = reaches[0].coverage
-        report = ProofReport(
-            scope="; and for ".join(scopes),
-            method="z3" if self._oracle.used_z3 else "exact algebra",
-            paths=sum(reach.coverage.paths for reach in reaches),
-            conditions=first.conditions(),
-            obstacle=self._obstacle or self._why_listed,
-        )
-        return ProofAttempt("proved" if first.is_unbounded else "proved-bounded", report)
-
-    def _reaches(self) -> list[Reach]:
-        """The scope with the scalars unknown, and then any larger one with them on a grid."""
-        oracle, budget = self._oracle, self._budget
-        oracle.hard_work_limit = lambda: budget.limit // 3 if self._multiplied() else math.inf
-        general = self._grow()
-        oracle.hard_work_limit = lambda: math.inf
-        # A grid multiplies the paths, so it pays only where products took much of the work.
-        if not (self._obstacle and self._multiplied() and 4 * oracle.hard_work >= budget.spent):
-            return [general] if general else []
-        self._listed |= self._multiplied()
-        gridded = self._grow()
-        if (
-            general
-            and gridded
-            and (gridded.points, gridded.length) <= (general.points, general.length)
-        ):
-            gridded = None
-        return [reach for reach in (general, gridded) if reach]
-
-    def _multiplied(self) -> set[str]:
-        """The scalars whose listing would make products linear, and leave something unknown."""
-        has_space = self._inputs.free or self._inputs.fixed
-        return {
-            name
-            for name, kind in self._execution.scalars.items()
-            if name in self._oracle.multiplied - self._listed and (has_space or kind == "integer")
-        }
-
-    def _grow(self) -> Reach | None:
-        """Grow a scope, listing the values of each scalar that the claim cannot take unknown."""
-        while True:
-            growth = Growth(self._execution, self._inputs, self._budget, self._listed, self._most)
-            try:
-                reach = growth.run()
-            except Refusal as refusal:
-                self._list_for(refusal)
-            except NothingUnknown:
-                return None
-            else:
-                return self._accepted(reach, growth.obstacle)
-
-    def _list_for(self, refusal: Refusal) -> None:
-        scalars = self._execution.scalars
-        blamed = refusal.inputs - self._listed
-        integers = {name for name in blamed if scalars.get(name) == "integer"}
-        if not blamed or not (integers or blamed <= scalars.keys()):
-            raise refusal
-        self._listed |= integers or blamed
-        self._obstacle = self._why_listed = refusal.reason
-
-    def _accepted(self, reach: Reach | None, obstacle: Obstacle | None) -> Reach | None:
-        self._obstacle = obstacle.reason if obstacle else ""
-        if reach is None:
-            return None
-        coverage = reach.coverage
-        if not coverage.is_informative:
-            self._obstacle = (
-                "in the scope that was finished, nothing non-trivial meets the premises"
-            )
-            return None
-        if coverage.listed and coverage.is_cut and not coverage.has_unknowns:
-            self._obstacle = NothingUnknown().reason
-            return None
-        return reach
+    answer = prover.prove(task)
+    if isinstance(answer, Proved):
+        return ProofAttempt("proved-bounded" if answer.is_bounded else "proved", answer.report)
+    if isinstance(answer, Declined):
+        return ProofAttempt("tested", ProofReport(obstacle=answer.reason))
+    if isinstance(answer.found, Witness):
+        return ProofAttempt("refuted", ProofReport(method="z3"), answer.found)
+    return ProofAttempt("tested", ProofReport(obstacle=answer.found.message))

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from verify.proofs.z3.terms import DECLARED, Monomial, Term
+from verify.proofs.z3.polynomials import DECLARED, Monomial, SolverTerm
 
 _SORTS = {"sum": "Real", "if": "Real", "group": "Real"}
 
 
-def name(term: Term) -> str:
+def name(term: SolverTerm) -> str:
     return f"t{term.index}"
 
 
@@ -19,7 +19,7 @@ def numeral(value: Fraction | int) -> str:
     return whole if value.denominator == 1 else f"(/ {whole} {value.denominator}.0)"
 
 
-def definitions(terms: Iterable[Term], defined: set[Term]) -> str:
+def definitions(terms: Iterable[SolverTerm], defined: set[SolverTerm]) -> str:
     """Commands that name these terms and their parts, other than those in `defined`."""
     new, waiting = [], list(terms)
     while waiting:
@@ -31,13 +31,13 @@ def definitions(terms: Iterable[Term], defined: set[Term]) -> str:
     return "".join(map(_definition, sorted(new, key=lambda term: term.index)))
 
 
-def _definition(term: Term) -> str:
+def _definition(term: SolverTerm) -> str:
     if term.kind in DECLARED:
         return f"(declare-const {name(term)} Real)"
     return f"(define-fun {name(term)} () {_SORTS.get(term.kind, 'Bool')} {_body(term)})"
 
 
-def _body(term: Term) -> str:
+def _body(term: SolverTerm) -> str:
     if term.kind == "sum":
         denominator, monomials = term.operands
         summands = [_product(Fraction(c, denominator), monomial) for monomial, c in monomials]

@@ -12,7 +12,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal
 
-from verify.proofs.z3.obstacles import Exhausted
+from verify.symbolic.obstacles import Exhausted
 
 # A backstop only: the resource limit ends a query long before, unless z3 overlooks it.
 QUERY_CPU_SECONDS = 8.0

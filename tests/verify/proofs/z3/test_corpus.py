@@ -18,7 +18,7 @@ from constructions import (
     total_variation,
 )
 from constructions.learning.dimensions import vc_dimension
-from tests.verify.proofs.z3.attempts import assert_refuted, attempt
+from tests.verify.proofs.z3.attempts import assert_refuted, attempt, verdict
 from verify import (
     adaptive_processes,
     claim,
@@ -251,5 +251,5 @@ FOR_ALL_VALUES = [
 @pytest.mark.parametrize("true", BOUNDED + FOR_ALL_VALUES, ids=lambda c: c.id)
 def test_the_true_one_is_proved_and_the_false_one_refuted(true):
     found = attempt(true)
-    assert found.verdict == ("proved-bounded" if true in BOUNDED else "proved"), found
+    assert verdict(found) == ("proved-bounded" if true in BOUNDED else "proved"), found
     assert_refuted(true.variant(wrong=True))

@@ -29,13 +29,12 @@ from verify.claims.domains.disjoint_events import disjoint_events
 from verify.claims.domains.source import SeededSource
 from verify.evaluation.options import Options
 from verify.evaluation.task import Task
-from verify.proofs.z3.domain_audit import reaches
 from verify.proofs.z3.execution import Execution
-from verify.proofs.z3.obstacles import Budget
+from verify.proofs.z3.facts import Workshop
 from verify.proofs.z3.oracle import Oracle
-from verify.proofs.z3.paths import Workshop
-from verify.proofs.z3.terms import Terms
+from verify.proofs.z3.polynomials import SolverTerms
 from verify.proofs.z3.z3_session import Session
+from verify.symbolic.obstacles import WorkBudget
 
 BASE = Distribution(["1/2", "1/3", "1/6"])
 DOMAINS = {
@@ -62,12 +61,12 @@ DOMAINS = {
 
 @pytest.mark.parametrize("name", DOMAINS)
 def test_drawn_values_are_reached(name):
-    domain, budget = DOMAINS[name], Budget(10**8)
+    domain, budget = DOMAINS[name], WorkBudget(10**8)
     evaluator = Task(claim(x=domain)(lambda x: True), Options()).evaluator()
-    source, terms = SeededSource(name, points=(1, 3)), Terms(budget)
+    source, terms = SeededSource(name, points=(1, 3)), SolverTerms(budget)
     with closing(Session()) as session:
-        execution = Execution(evaluator, Workshop(budget, terms, Oracle(terms, budget, session)))
+        execution = Execution(evaluator, budget, Workshop(terms, Oracle(terms, budget, session)))
         for _ in range(20):
             source.begin()
             value = domain.draw(source)
-            assert reaches(execution, "x", domain, value, source), domain.show(value)
+            assert execution.reaches("x", domain, value, source), domain.show(value)

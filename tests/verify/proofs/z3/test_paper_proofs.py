@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.verify.proofs.z3.attempts import assert_refuted, attempt
+from tests.verify.proofs.z3.attempts import assert_refuted, attempt, verdict
 from verify.evaluation.options import Focus
 from verify.paper.catalogue import PAPER
 
@@ -17,11 +17,11 @@ def mutant(claim):
 
 
 def without(premise):
-    return lambda claim: attempt(claim, Focus(dropped_premises=frozenset({premise}))).failure
+    return lambda claim: attempt(claim, Focus(dropped_premises=frozenset({premise}))).found
 
 
 def scaled(claim):
-    return attempt(claim, Focus(factor=Fraction(2))).failure
+    return attempt(claim, Focus(factor=Fraction(2))).found
 
 
 # The points and members that the default budget must reach, and how the claim is made false.
@@ -59,7 +59,7 @@ def reached(what, report):
 def test_bounded_proofs(name):
     points, members, falsified = BOUNDED[name]
     found = attempt(CLAIMS[name])
-    assert found.verdict == "proved-bounded", found
+    assert verdict(found) == "proved-bounded", found
     assert reached("points", found.report) >= points
     assert reached("members", found.report) >= members
     assert ("an atom or a divisible cell" in found.report.scope) == (name == "lemma-16.statement")
@@ -73,7 +73,7 @@ def test_bounded_proofs(name):
 def test_algebra_is_proved_for_all_values(name):
     claim = CLAIMS[name]
     found = attempt(claim)
-    assert (found.verdict, found.report.scope) == ("proved", "all values"), found
+    assert (verdict(found), found.report.scope) == ("proved", "all values"), found
     assert len(found.report.conditions) >= len(claim.inputs)
     assert (mutant if claim.mutants else scaled)(claim)
 
@@ -90,4 +90,4 @@ def test_a_thorough_run_reaches_six_points(name):
     ["lemma-1.statement.repaired", "theorem-3.statement.repaired", "lemma-17.infinite.repaired"],
 )
 def test_an_illustration_is_not_called_a_proof(name):
-    assert attempt(CLAIMS[name], thorough=True).verdict == "tested"
+    assert verdict(attempt(CLAIMS[name], thorough=True)) == "tested"

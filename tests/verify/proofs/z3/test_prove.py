@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from constructions import Family, InputError, kl, total_variation
-from tests.verify.proofs.z3.attempts import assert_no_proof, assert_refuted, attempt
+from tests.verify.proofs.z3.attempts import assert_no_proof, assert_refuted, attempt, verdict
 from tests.verify.proofs.z3.test_corpus import le_cam, means, triangle
 from verify import (
     check,
@@ -22,7 +22,7 @@ from verify import (
 )
 from verify.evaluation import activity
 from verify.evaluation.options import Focus
-from verify.proofs.z3 import execution
+from verify.symbolic import tracer
 
 
 def test_a_check_ends_in_a_proof_with_its_scope():
@@ -66,7 +66,7 @@ def test_a_proof_for_all_values_gives_its_side_conditions():
 
     report = attempt(scaled).report
     assert (report.scope, report.method, report.obstacle) == ("all values", "z3", "")
-    assert report.conditions == ("1 ≤ n, an integer", "0 < x ≤ 1", "1/2·x ≤ y ≤ x", "n is large")
+    assert report.conditions == ("1 ≤ n, an integer", "0 < x ≤ 1", "x/2 ≤ y ≤ x", "n is large")
 
 
 @claim(p=distributions(), U=families(max_members=5))
@@ -76,7 +76,7 @@ def fails_when_large(p, U, points=9, members=9):
 
 def test_the_scope_is_exactly_what_was_covered():
     assert attempt(fails_when_large).report.scope.startswith("up to 4 points, up to 4 members in U")
-    assert attempt(fails_when_large.variant(points=5, members=5)).verdict == "proved-bounded"
+    assert verdict(attempt(fails_when_large.variant(points=5, members=5))) == "proved-bounded"
     assert_refuted(fails_when_large.variant(points=4))
     assert_refuted(fails_when_large.variant(members=4))
 
@@ -104,7 +104,10 @@ def test_an_integer_that_must_be_known_is_listed():
         return le(sum(x for _ in range(n)), n)
 
     found = attempt(repeated)
-    assert (found.verdict, found.report.scope) == ("proved-bounded", "n = 1 to 64, all values of x")
+    assert (verdict(found), found.report.scope) == (
+        "proved-bounded",
+        "n = 1 to 64, all values of x",
+    )
     assert "the value of an unknown integer" in found.report.obstacle
 
 
@@ -131,10 +134,10 @@ def test_a_focus_drops_premises_scales_sides_and_ignores_steps():
         yield le(c * x, Fraction(1, 2), "half")
         yield le(x, 1, "one")
 
-    assert attempt(small).verdict == "proved"
-    assert attempt(small, Focus(dropped_premises=frozenset({"x is small"}))).failure
-    assert attempt(small, Focus(factor=Fraction(101, 100))).failure
-    assert attempt(small, Focus(frozenset({"half"}), factor=Fraction(4))).verdict == "proved"
+    assert verdict(attempt(small)) == "proved"
+    assert attempt(small, Focus(dropped_premises=frozenset({"x is small"}))).found
+    assert attempt(small, Focus(factor=Fraction(101, 100))).found
+    assert verdict(attempt(small, Focus(frozenset({"half"}), factor=Fraction(4)))) == "proved"
 
 
 def test_a_given_family_takes_the_place_of_the_unknown_one():
@@ -144,7 +147,7 @@ def test_a_given_family_takes_the_place_of_the_unknown_one():
 
     scope = attempt(light, family=Family([["1/2", "1/4", "1/4"]])).report.scope
     assert scope.startswith("the given family as U, 3 points")
-    assert attempt(light, family=Family([["3/4", "1/4"]])).failure.inputs["U"] == [["3/4", "1/4"]]
+    assert attempt(light, family=Family([["3/4", "1/4"]])).found.inputs["U"] == [["3/4", "1/4"]]
     assert_no_proof(light, "over 12 points", family=Family([["1/20"] * 20]))
 
 
@@ -154,7 +157,7 @@ def test_a_proof_on_a_given_family_is_never_for_all_values():
         return le(x * U.envelope([0]), Fraction(1, 2))
 
     found = attempt(light, family=Family([["1/2", "1/2"]]))
-    assert found.verdict == "proved-bounded"
+    assert verdict(found) == "proved-bounded"
     assert found.report.scope == "the given family as U, 2 points, all values of x"
 
 
@@ -169,7 +172,7 @@ def test_a_small_budget_gives_a_smaller_scope_or_none():
 
 
 def test_paths_are_capped(monkeypatch):
-    monkeypatch.setattr(execution, "MAX_PATHS", 1)
+    monkeypatch.setattr(tracer, "MAX_PATHS", 1)
     assert_no_proof(triangle, "over 1 paths")
 
 

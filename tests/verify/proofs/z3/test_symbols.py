@@ -7,7 +7,7 @@ from fractions import Fraction
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from tests.verify.proofs.z3.attempts import attempt
+from tests.verify.proofs.z3.attempts import attempt, verdict
 from verify import claim, eq, integers, rationals, require
 
 UNARY = [abs, operator.neg, math.floor, math.ceil, math.trunc, lambda x: x**2, lambda x: x**3]
@@ -48,5 +48,5 @@ def test_at_a_given_point_z3_finds_the_value_that_python_does(expression, x0, y0
         return eq(function({"x": x, "y": y, "n": n}), expected + offset)
 
     found = attempt(value)
-    assert found.verdict == "proved" or "power above" in found.report.obstacle, found
-    assert attempt(value.variant(offset=1)).verdict != "proved"
+    assert verdict(found) == "proved" or "power above" in found.reason, found
+    assert verdict(attempt(value.variant(offset=1))) != "proved"

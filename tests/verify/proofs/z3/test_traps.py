@@ -15,7 +15,13 @@ import pytest
 
 from constructions import Distribution, InputError, exists, log, sqrt
 from constructions.exact.rationals import NonRational, rational
-from tests.verify.proofs.z3.attempts import assert_no_proof, assert_refuted, attempt
+from tests.verify.proofs.z3.attempts import (
+    assert_crashes,
+    assert_no_proof,
+    assert_refuted,
+    attempt,
+    verdict,
+)
 from verify import (
     Domain,
     claim,
@@ -151,7 +157,10 @@ CAUGHT = {"except, around our own error", "suppress"}
 def test_telling_a_symbol_from_a_number_is_refused(name):
     trap = guarded_by(TELLS[name])
     assert not trap(Distribution([IN_THE_GAP, 1 - IN_THE_GAP]))
-    assert_no_proof(trap, "caught" if name in CAUGHT else "(test_traps.py, line")
+    if name == "a float":
+        assert "FloatError" in assert_crashes(trap).message
+    else:
+        assert_no_proof(trap, "caught" if name in CAUGHT else "(test_traps.py, line")
 
 
 FAITHFUL = {
@@ -284,11 +293,14 @@ def test_a_zero_divisor_in_a_gap_is_reported():
     def quotient(x):
         return le((x - LOW) / (x - LOW), 1)
 
-    assert_no_proof(quotient, f"at x = {LOW}: ZeroDivisionError")
+    report = assert_crashes(quotient)
+    assert "ZeroDivisionError" in report.message
+    assert [shown.text for shown in report.inputs] == [str(LOW)]
 
 
-def test_a_negative_radicand_in_a_gap_is_no_proof():
-    assert_no_proof(claim(x=rationals(0, 1))(lambda x: ge(sqrt((x - LOW) * (x - HIGH)), 0)), "root")
+def test_a_negative_radicand_in_a_gap_is_reported():
+    report = assert_crashes(claim(x=rationals(0, 1))(lambda x: ge(sqrt((x - LOW) * (x - HIGH)), 0)))
+    assert in_gap(Fraction(report.inputs[0].text))
 
 
 @pytest.mark.parametrize("body", [lambda n: le(n / 2, n), lambda n: le(2 ** (40 - n), 2**40)])
@@ -357,7 +369,7 @@ def test_a_symbolic_form_that_covers_too_little_is_caught(wrap):
     def bounded(x):
         return x is not None
 
-    assert attempt(claim(x=wrap(Halves(Fraction(1))))(bounded)).verdict.startswith("proved")
+    assert verdict(attempt(claim(x=wrap(Halves(Fraction(1))))(bounded))).startswith("proved")
     assert_no_proof(claim(x=wrap(Halves(Fraction(1, 2))))(bounded), "Halves has no value equal to")
 
 

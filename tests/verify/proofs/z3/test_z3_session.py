@@ -4,8 +4,8 @@ from fractions import Fraction
 import pytest
 
 from verify.proofs.z3 import z3_session
-from verify.proofs.z3.obstacles import Exhausted
 from verify.proofs.z3.z3_session import Session
+from verify.symbolic.obstacles import Exhausted
 
 X = "(declare-const x Real)"
 NAMES = [f"x{i}" for i in range(14)]

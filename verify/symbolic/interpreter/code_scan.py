@@ -26,6 +26,7 @@ _REVEALING_ATTRIBUTES = frozenset(
     {"is_rational", "__class__", "__dict__", "__slots__", "_denominator", "_weights", "dtype"}
 )
 _ANY_VALUE = object()
+_IGNORED = ("EXTENDED_ARG", "NOP", "NOT_TAKEN")
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,7 @@ class Scan:
 
 @lru_cache(maxsize=4096)
 def _instructions(code: CodeType) -> tuple[dis.Instruction, ...]:
-    ignored = ("EXTENDED_ARG", "NOP", "NOT_TAKEN")
-    return tuple(step for step in dis.get_instructions(code) if step.opname not in ignored)
+    return tuple(step for step in dis.get_instructions(code) if step.opname not in _IGNORED)
 
 
 def scan(frame: FrameType) -> Scan:
@@ -111,6 +111,12 @@ def _is_no_number(steps: tuple[dis.Instruction, ...], at: int, loaded: list[obje
     """Whether the right side of an `is` is a constant, such as None, that no number can be."""
     right, value = steps[at - 1], loaded[at - 1]
     if steps[at].is_jump_target or right.opname.startswith(("LOAD_FAST", "LOAD_DEREF")):
+        return False
+    if right.opname == "LOAD_COMMON_CONSTANT":
+        # From Python 3.14, all(…) and any(…) first ask whether the name is still the builtin.
+        return right.argrepr not in ("True", "False", "-1")
+    if right.argval in ("max", "min", "sorted"):
+        # These have stand-ins.
         return False
     if _is_a(value, Enum):
         return True

@@ -1,4 +1,4 @@
-"""What stops a proof, and the budget that bounds the attempt."""
+"""What stops a trace or a proof, and the budget that bounds the attempt."""
 
 from collections.abc import Iterable
 
@@ -19,6 +19,10 @@ class Refusal(Obstacle):
     """The claim does something that a symbol cannot be trusted to do as a number would."""
 
 
+class OutsideTheory(Obstacle):
+    """The claim uses an operation that this prover knows nothing of."""
+
+
 class Exhausted(Obstacle):
     """The problem grew too hard. Unlike other obstacles, it casts no doubt on smaller scopes."""
 
@@ -37,7 +41,7 @@ class DeadPath(BaseException):
     """No values take this path."""
 
 
-class Budget:
+class WorkBudget:
     """Counted work, the same on every machine. A unit takes about a microsecond."""
 
     def __init__(self, limit: int) -> None:

@@ -5,7 +5,7 @@ import operator
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path as File
+from pathlib import Path
 from types import CellType, CodeType, FrameType
 from typing import Any, NoReturn
 
@@ -13,9 +13,10 @@ from verify.claims.claim import Claim
 from verify.claims.run import PremiseNotMet
 from verify.evaluation import activity
 from verify.evaluation.trust import is_trusted
-from verify.proofs.z3.code_scan import scan
-from verify.proofs.z3.obstacles import DeadPath, Obstacle, Refusal
-from verify.proofs.z3.paths import CURRENT_PATH, Path
+from verify.symbolic.interpreter.code_scan import scan
+from verify.symbolic.interpreter.stand_ins import BuiltinStandIns
+from verify.symbolic.obstacles import DeadPath, Obstacle, Refusal
+from verify.symbolic.paths import CURRENT_PATH, SymbolicPath
 
 # A backstop against a loop that touches no symbol, and so spends none of the budget.
 MAX_STEPS_PER_RUN = 3_000_000
@@ -26,7 +27,7 @@ _MUTABLE = (list, dict, set, CellType)
 _FAITHFUL = (ZeroDivisionError, StopIteration, GeneratorExit, PremiseNotMet)
 
 
-class Guard:
+class CodeWatcher:
     """Reads each function of the claim as it is first called, and sees every exception in it."""
 
     def __init__(self, claim: Claim) -> None:
@@ -34,7 +35,8 @@ class Guard:
         self._is_watched: dict[int, bool] = {}
         self._seen: list[CodeType] = []
         self._shared: dict[int, tuple[Any, list[object]]] = {}
-        self._path: Path
+        self._path: SymbolicPath
+        self._stand_ins = BuiltinStandIns()
         self._steps = 0
         self._importing = False
         self.exception: BaseException | None = None
@@ -44,12 +46,14 @@ class Guard:
         self._share([*cells, *enclosed, *claim.settings.values()])
 
     @contextmanager
-    def watching(self, path: Path) -> Iterator[None]:
+    def watching(self, path: SymbolicPath) -> Iterator[None]:
         self._path, self._steps, self._importing, self.exception = path, 0, False, None
         earlier, token = sys.gettrace(), CURRENT_PATH.set(path)
         # A collection would run other code's callbacks and finalizers as if they were the claim's.
         collects = gc.isenabled()
         gc.disable()
+        if path.avoids_forks:
+            self._stand_ins.install()
         sys.settrace(self._on_call)
         try:
             yield
@@ -57,6 +61,7 @@ class Guard:
                 path.stop = path.stop or Obstacle("it could not be watched to its end")
         finally:
             sys.settrace(earlier)
+            self._stand_ins.remove()
             CURRENT_PATH.reset(token)
             if collects:
                 gc.enable()
@@ -104,6 +109,7 @@ class Guard:
         if found.objection is not None:
             self._object(frame.f_code, *found.objection)
         self._share(found.shared)
+        self._stand_ins.include(frame.f_globals)
         return True
 
     def _share(self, values: Iterable[object]) -> None:
@@ -112,7 +118,7 @@ class Guard:
                 self._shared[id(value)] = value, _contents(value)
 
     def _object(self, code: CodeType, reason: str, line: int) -> NoReturn:
-        self._path.halt(Refusal(f"{reason} ({File(code.co_filename).name}, line {line})"))
+        self._path.halt(Refusal(f"{reason} ({Path(code.co_filename).name}, line {line})"))
 
     def check_shared_state(self) -> None:
         for container, before in self._shared.values():

@@ -12,10 +12,10 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
-from verify.proofs.z3.obstacles import Budget, Refusal
+from verify.symbolic.obstacles import Refusal, WorkBudget
 
-Kind: TypeAlias = Literal[
-    "real",  # (input, serial number within it, or None for a scalar)
+SolverKind: TypeAlias = Literal[
+    "real",  # (input, the variable's name)
     "integer",  # the same
     "group",  # (polynomial,): a divisor, kept whole
     "if",  # (proposition, polynomial, polynomial)
@@ -42,16 +42,16 @@ _NODE_COST = 25
 _MONOMIAL_COST = 3
 
 
-class Term:
-    """An atom, a polynomial or a proposition. Equal terms of one `Terms` are the same object."""
+class SolverTerm:
+    """An atom, a polynomial or a proposition. Equal terms of one attempt are one object."""
 
     __slots__ = ("index", "is_linear", "is_whole", "kind", "operands", "parts", "variables")
 
     index: int
-    kind: Kind
+    kind: SolverKind
     operands: tuple[Any, ...]
-    parts: tuple[Term, ...]
-    variables: frozenset[Term]
+    parts: tuple[SolverTerm, ...]
+    variables: frozenset[SolverTerm]
     is_linear: bool
     is_whole: bool
 
@@ -80,23 +80,25 @@ def _times(left: Monomial, right: Monomial) -> Monomial:
     return tuple(sorted(item for item in exponents.items() if item[1]))
 
 
-class Terms:
+class SolverTerms:
     """Makes the terms of one attempt at a proof."""
 
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: WorkBudget) -> None:
         self._budget = budget
-        self._all: list[Term] = []
-        self._shared: dict[tuple[Any, ...], Term] = {}
+        self._all: list[SolverTerm] = []
+        self._shared: dict[tuple[Any, ...], SolverTerm] = {}
         self.true, self.false = self._make("and", (), ()), self._make("or", (), ())
         self.zero, self.one = self.number(0), self.number(1)
 
-    def __getitem__(self, index: int) -> Term:
+    def __getitem__(self, index: int) -> SolverTerm:
         return self._all[index]
 
-    def _make(self, kind: Kind, operands: tuple[Any, ...], parts: Iterable[Term]) -> Term:
+    def _make(
+        self, kind: SolverKind, operands: tuple[Any, ...], parts: Iterable[SolverTerm]
+    ) -> SolverTerm:
         if (known := self._shared.get((kind, operands))) is not None:
             return known
-        term = self._shared[kind, operands] = Term()
+        term = self._shared[kind, operands] = SolverTerm()
         term.index, term.kind, term.operands = len(self._all), kind, operands
         term.parts = tuple(parts)
         own = [term] if kind in DECLARED else []
@@ -113,51 +115,51 @@ class Terms:
         self._budget.spend(_NODE_COST)
         return term
 
-    def _once(self, build: Callable[..., Term], *arguments: Any) -> Term:
+    def _once(self, build: Callable[..., SolverTerm], *arguments: Any) -> SolverTerm:
         """Every path runs the claim from its start, so most operations have been done before."""
         key = (build, *arguments)
         if (known := self._shared.get(key)) is None:
             known = self._shared[key] = build(self, *arguments)
         return known
 
-    def _sum(self, coefficients: dict[Monomial, int], denominator: int) -> Term:
+    def _sum(self, coefficients: dict[Monomial, int], denominator: int) -> SolverTerm:
         common = math.gcd(denominator, *coefficients.values())
         monomials = tuple(sorted([(m, c // common) for m, c in coefficients.items() if c]))
         atoms = sorted({atom for monomial, _ in monomials for atom, _ in monomial})
         self._budget.spend(_MONOMIAL_COST * len(coefficients))
         return self._make("sum", (denominator // common, monomials), [self._all[i] for i in atoms])
 
-    def number(self, value: Fraction | int) -> Term:
-        return self._once(Terms._number, int(value.numerator), int(value.denominator))
+    def number(self, value: Fraction | int) -> SolverTerm:
+        return self._once(SolverTerms._number, int(value.numerator), int(value.denominator))
 
-    def _number(self, numerator: int, denominator: int) -> Term:
+    def _number(self, numerator: int, denominator: int) -> SolverTerm:
         return self._sum({(): numerator}, denominator)
 
-    def atom(self, kind: Kind, *operands: Any) -> Term:
+    def atom(self, kind: SolverKind, *operands: Any) -> SolverTerm:
         """The polynomial that consists of this one atom."""
-        return self._once(Terms._atom, kind, operands)
+        return self._once(SolverTerms._atom, kind, operands)
 
-    def _atom(self, kind: Kind, operands: tuple[Any, ...]) -> Term:
-        parts = [operand for operand in operands if isinstance(operand, Term)]
+    def _atom(self, kind: SolverKind, operands: tuple[Any, ...]) -> SolverTerm:
+        parts = [operand for operand in operands if isinstance(operand, SolverTerm)]
         return self.monomial(((self._make(kind, operands, parts).index, 1),))
 
-    def monomial(self, monomial: Monomial) -> Term:
+    def monomial(self, monomial: Monomial) -> SolverTerm:
         return self._sum({monomial: 1}, 1)
 
-    def add(self, left: Term, right: Term, sign: int = 1) -> Term:
-        return self._once(Terms._add, left, right, sign)
+    def add(self, left: SolverTerm, right: SolverTerm, sign: int = 1) -> SolverTerm:
+        return self._once(SolverTerms._add, left, right, sign)
 
-    def _add(self, left: Term, right: Term, sign: int) -> Term:
+    def _add(self, left: SolverTerm, right: SolverTerm, sign: int) -> SolverTerm:
         (m, ours), (n, theirs) = left.operands, right.operands
         coefficients = {monomial: c * n for monomial, c in ours}
         for monomial, c in theirs:
             coefficients[monomial] = coefficients.get(monomial, 0) + sign * c * m
         return self._sum(coefficients, m * n)
 
-    def multiply(self, left: Term, right: Term) -> Term:
-        return self._once(Terms._multiply, left, right)
+    def multiply(self, left: SolverTerm, right: SolverTerm) -> SolverTerm:
+        return self._once(SolverTerms._multiply, left, right)
 
-    def _multiply(self, left: Term, right: Term) -> Term:
+    def _multiply(self, left: SolverTerm, right: SolverTerm) -> SolverTerm:
         (m, ours), (n, theirs) = left.operands, right.operands
         self._budget.spend(_MONOMIAL_COST * len(ours) * len(theirs))
         coefficients: dict[Monomial, int] = {}
@@ -167,11 +169,11 @@ class Terms:
                 coefficients[monomial] = coefficients.get(monomial, 0) + a * b
         return self._sum(coefficients, m * n)
 
-    def multiplier(self, polynomial: Term) -> Term:
+    def multiplier(self, polynomial: SolverTerm) -> SolverTerm:
         """The least monomial whose product with the polynomial has no negative exponent."""
-        return self._once(Terms._multiplier, polynomial)
+        return self._once(SolverTerms._multiplier, polynomial)
 
-    def _multiplier(self, polynomial: Term) -> Term:
+    def _multiplier(self, polynomial: SolverTerm) -> SolverTerm:
         needed: dict[int, int] = {}
         for monomial, _ in polynomial.operands[1]:
             for atom, exponent in monomial:
@@ -179,10 +181,10 @@ class Terms:
                     needed[atom] = -exponent
         return self.monomial(tuple(sorted(needed.items())))
 
-    def compare(self, left: Term, relation: Kind, right: Term) -> Term:
-        return self._once(Terms._compare, left, relation, right)
+    def compare(self, left: SolverTerm, relation: SolverKind, right: SolverTerm) -> SolverTerm:
+        return self._once(SolverTerms._compare, left, relation, right)
 
-    def _compare(self, left: Term, relation: Kind, right: Term) -> Term:
+    def _compare(self, left: SolverTerm, relation: SolverKind, right: SolverTerm) -> SolverTerm:
         difference = self.add(left, right, -1)
         if not difference.is_linear:
             difference = self.multiply(difference, self.multiplier(difference))
@@ -201,18 +203,18 @@ class Terms:
         primitive = self._sum({m: c // common for m, c in {**coefficients, (): offset}.items()}, 1)
         return self._make(relation, (primitive,), (primitive,))
 
-    def negate(self, proposition: Term) -> Term:
-        return self._once(Terms._negate, proposition)
+    def negate(self, proposition: SolverTerm) -> SolverTerm:
+        return self._once(SolverTerms._negate, proposition)
 
-    def _negate(self, proposition: Term) -> Term:
+    def _negate(self, proposition: SolverTerm) -> SolverTerm:
         kind, opposite = proposition.kind, _OPPOSITES[proposition.kind]
         if kind in ("and", "or"):
             return self.join(opposite, map(self.negate, proposition.parts))
         return self.compare(self.zero, opposite, proposition.parts[0])
 
-    def join(self, kind: Kind, propositions: Iterable[Term]) -> Term:
+    def join(self, kind: SolverKind, propositions: Iterable[SolverTerm]) -> SolverTerm:
         """The conjunction or the disjunction."""
-        parts: dict[int, Term] = {}
+        parts: dict[int, SolverTerm] = {}
         for proposition in propositions:
             for part in proposition.parts if proposition.kind == kind else (proposition,):
                 parts[part.index] = part
@@ -222,7 +224,9 @@ class Terms:
         ordered = tuple([parts[index] for index in sorted(parts)])
         return ordered[0] if len(ordered) == 1 else self._make(kind, ordered, ordered)
 
-    def choose(self, condition: Term, if_true: Term, if_false: Term) -> Term:
+    def choose(
+        self, condition: SolverTerm, if_true: SolverTerm, if_false: SolverTerm
+    ) -> SolverTerm:
         if condition is self.true or if_true is if_false:
             return if_true
         if condition is self.false:
@@ -230,7 +234,7 @@ class Terms:
         return self.atom("if", condition, if_true, if_false)
 
 
-_OPPOSITES: dict[Kind, Kind] = {
+_OPPOSITES: dict[SolverKind, SolverKind] = {
     "<=": "<",
     "<": "<=",
     "=": "distinct",

@@ -7,9 +7,9 @@ from typing import Any, NoReturn, Self
 
 from constructions.errors import InputError
 from verify.evaluation.trust import is_ours
-from verify.proofs.z3.obstacles import Refusal
-from verify.proofs.z3.paths import CURRENT_PATH, Path
-from verify.proofs.z3.terms import Term
+from verify.symbolic.obstacles import Refusal
+from verify.symbolic.paths import CURRENT_PATH, SymbolicPath
+from verify.symbolic.terms import Term
 
 OPERATION_COST = 5
 
@@ -28,10 +28,13 @@ class Opaque:
     # numpy would otherwise look for attributes, and convert.
     __array_ufunc__ = None
 
-    _path: Path
-    term: Term
+    _path: SymbolicPath
 
-    def _live_path(self) -> Path:
+    @property
+    def term(self) -> Term:
+        raise NotImplementedError
+
+    def _live_path(self) -> SymbolicPath:
         current = CURRENT_PATH.get()
         if current is not self._path:
             reason = "it keeps a value from one evaluation for the next"

@@ -1,0 +1,121 @@
+"""What a claim finds under the names Fraction, max, min and sorted while it runs on symbols.
+
+The real ``Fraction(1, n)`` cannot take an unknown, and the real builtins fork on each comparison.
+"""
+
+import dataclasses
+import threading
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from types import FunctionType
+from typing import Any
+
+from verify.claims.claim import Claim
+from verify.symbolic.symbols import Symbol, Truth, are_numbers, as_fraction, extreme, ranked
+
+
+class _FractionType(type):
+    def __call__(cls, *parts: Any, **named: Any) -> Any:
+        kinds = set(map(type, parts))
+        if named or not kinds & {Symbol, Truth} or not kinds <= {Symbol, Truth, Fraction, int}:
+            return Fraction(*parts, **named)
+        if len(parts) == 1:
+            return as_fraction(parts[0])
+        numerator, denominator = map(as_fraction, parts)
+        return numerator / denominator
+
+    def __instancecheck__(cls, value: Any) -> bool:
+        if type(value) in (Symbol, Truth):
+            value.refuse("it tests the type of an unknown")
+        return isinstance(value, Fraction)
+
+    def __subclasscheck__(cls, kind: type) -> bool:
+        return issubclass(kind, Fraction)
+
+    def __getattr__(cls, attribute: str) -> Any:
+        return getattr(Fraction, attribute)
+
+
+class _Fraction(metaclass=_FractionType):
+    pass
+
+
+def with_symbolic_fractions(claim: Claim) -> Claim:
+    """The claim with the same code, over a copy of its globals in which Fraction takes symbols."""
+    body = claim.body
+    if not isinstance(body, FunctionType):
+        return claim
+    names = {k: _Fraction if value is Fraction else value for k, value in body.__globals__.items()}
+    copy = FunctionType(body.__code__, names, None, body.__defaults__, body.__closure__)
+    copy.__kwdefaults__ = body.__kwdefaults__
+    return dataclasses.replace(claim, body=copy)
+
+
+class _Builtin:
+    """The builtin itself, except on plain lists of numbers with an unknown among them."""
+
+    def __init__(self, original: Callable[..., Any]) -> None:
+        self._original = original
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        original = self._original
+        is_sort = original is sorted
+        allowed = {"reverse"} if is_sort else {"default"} if len(arguments) == 1 else set()
+        if not arguments or options.keys() - allowed or (is_sort and len(arguments) > 1):
+            return original(*arguments, **options)
+        values = list(arguments[0] if len(arguments) == 1 else arguments)
+        if len(values) < 2 or Symbol not in map(type, values) or not are_numbers(values):
+            return original(values, **options)
+        if is_sort:
+            return ranked(values)[:: -1 if options.get("reverse") else 1]
+        return extreme("max" if original is max else "min", values)
+
+    def __eq__(self, other: object) -> bool:
+        return other is self or other is self._original
+
+    def __hash__(self) -> int:
+        return hash(self._original)
+
+    def __repr__(self) -> str:
+        return repr(self._original)
+
+    def __getattr__(self, attribute: str) -> Any:
+        return getattr(self._original, attribute)
+
+
+_BUILTINS = {"max": _Builtin(max), "min": _Builtin(min), "sorted": _Builtin(sorted)}
+# Two threads may trace claims of one module.
+_INSTALLED = threading.RLock()
+
+
+class BuiltinStandIns:
+    """Puts the stand-ins among the globals of the claim's modules, for the length of one run."""
+
+    def __init__(self) -> None:
+        self._modules: dict[int, dict[str, Any]] = {}
+        self._added: list[tuple[dict[str, Any], str]] | None = None
+
+    def include(self, names: dict[str, Any]) -> None:
+        self._modules[id(names)] = names
+        self._add_to([names])
+
+    def install(self) -> None:
+        _INSTALLED.acquire()
+        self._added = []
+        self._add_to(self._modules.values())
+
+    def _add_to(self, modules: Iterable[dict[str, Any]]) -> None:
+        if self._added is None:
+            return
+        for names in modules:
+            for name in _BUILTINS.keys() - names.keys():
+                names[name] = _BUILTINS[name]
+                self._added.append((names, name))
+
+    def remove(self) -> None:
+        if self._added is None:
+            return
+        for names, name in self._added:
+            names.pop(name, None)
+        self._added = None
+        _INSTALLED.release()
