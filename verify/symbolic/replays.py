@@ -36,6 +36,9 @@ class PathReplay:
         instance = inputs.build(answers, answers.value_of)
         self._picker = RepeatedPicks(trace.run.picked, value)
         self.evaluation: Evaluation = evaluator(instance, self._picker)
+        if (stop := trace.unknowns.path.stop) is not None and stop is not trace.refusal:
+            # The numbers met a symbol that the claim had kept.
+            raise stop
         if self.evaluation.status in ("failed", "error"):
             # A symbolic form may reach beyond its domain, and such a failure refutes nothing.
             sizes = {name: len(space) for name, space in instance.spaces.items()}

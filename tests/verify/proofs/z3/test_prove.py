@@ -116,7 +116,7 @@ def test_a_few_values_with_nothing_unknown_are_only_a_test():
     assert_no_proof(claim(x=rationals(0, 1))(lambda x: x.numerator >= 0), ".numerator")
     assert_no_proof(claim(n=integers(1, 99))(lambda n: len(range(n)) == n), "only a test")
     whole = attempt(claim(n=integers(1, 9))(lambda n: len(range(n)) == n))
-    assert (whole.verdict, whole.report.scope) == ("proved-bounded", "n = 1 to 9")
+    assert (verdict(whole), whole.report.scope) == ("proved-bounded", "n = 1 to 9")
 
 
 def test_a_rational_that_must_be_known_goes_on_a_grid():
