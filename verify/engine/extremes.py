@@ -2,17 +2,19 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import partial
+from itertools import islice, pairwise
 
 from verify.claims.domains.base import EmptyDomainError
 from verify.claims.relations import tightness
 from verify.claims.run import Picker
 from verify.evaluation.evaluator import Evaluation, Evaluator
 from verify.evaluation.instances import Instance
-from verify.evaluation.pickers import HintedPicker, RandomPicker
+from verify.evaluation.pickers import RandomPicker
 from verify.evaluation.stored import evaluate_stored, explained
 from verify.evaluation.task import Task
 from verify.outcomes.witness import Witness
+from verify.search.hill_climber import Scored, by_score, uphill
 
 _DENOMINATORS = (10**2, 10**4, 10**6)
 _RESTARTS = 3
@@ -57,7 +59,7 @@ class _Climber:
         self._budget = task.options.budget(task.claim) // 2
         self.bound_vanishes = False
         self.largest = {"points": 0, "steps": 0, "denominator": 0}
-        self.found: list[tuple[float, Evaluation]] = []
+        self.found: list[Scored] = []
 
     def ratio(self, evaluation: Evaluation) -> float:
         ratios = [0.0]
@@ -81,18 +83,18 @@ class _Climber:
         return instance if all(sizes[name] <= most for name, most in limits.items()) else None
 
     def _scored(
-        self, instance: Instance | None, limits: dict[str, int], picker: Picker
-    ) -> tuple[float, Evaluation] | None:
+        self, instance: Instance | None, picker: Picker, limits: dict[str, int]
+    ) -> Scored | None:
         if (instance := self._within(instance, limits)) is None:
             return None
         evaluation = self.evaluator(instance, picker)
-        return self.ratio(evaluation), evaluation
+        return Scored((self.ratio(evaluation),), evaluation)
 
-    def _drawn(self, limits: dict[str, int]) -> tuple[float, Evaluation] | None:
+    def _drawn(self, limits: dict[str, int]) -> Scored | None:
         self._source.begin()
         with suppress(EmptyDomainError):
             instance = self._inputs.draw(self._source)
-            return self._scored(instance, limits, RandomPicker(self._source))
+            return self._scored(instance, RandomPicker(self._source), limits)
         return None
 
     def climb(self, **limits: int) -> float:
@@ -104,19 +106,14 @@ class _Climber:
             starts = [*draws, *(earlier if restart == 0 else ())]
             if not starts:
                 continue
-            best = max(starts, key=lambda found: found[0])
-            for _ in range(share - share // 3):
-                picker: Picker = HintedPicker(value for _, value in best[1].run.picks)
-                if self._source.chance(1, 4):
-                    picker = RandomPicker(self._source)
-                moved = self._inputs.nearby(best[1].instance, self._source)
-                if (found := self._scored(moved, limits, picker)) and found[0] > best[0]:
-                    best = found
-            self.found.append(best)
+            best = max(starts, key=by_score)
+            judge = partial(self._scored, limits=limits)
+            steps = islice(uphill(self._inputs, self._source, best, judge), share - share // 3)
+            self.found.append(max([best, *(step.best for step in steps)], key=by_score))
         return self.best_within(limits)
 
     def best_within(self, limits: dict[str, int]) -> float:
-        return max((r for r, e in self.found if _fits(e.instance, limits)), default=0.0)
+        return max((r for (r,), e in self.found if _fits(e.instance, limits)), default=0.0)
 
 
 def _sizes(instance: Instance) -> dict[str, int]:
@@ -134,7 +131,7 @@ def extremes(task: Task, step: str, start: Witness | None, with_trends: bool) ->
     climber = _Climber(task, step)
     if start is not None:
         _, evaluation = evaluate_stored(climber.evaluator, start)
-        climber.found.append((climber.ratio(evaluation), evaluation))
+        climber.found.append(Scored((climber.ratio(evaluation),), evaluation))
     climber.climb()
     levels = _levels(climber.largest) if with_trends else {}
     for along, limits in levels.items():
@@ -145,10 +142,10 @@ def extremes(task: Task, step: str, start: Witness | None, with_trends: bool) ->
         for along, limits in levels.items()
     )
     # Among ratios that are equal up to rounding, the plainest instance.
-    top = max((ratio for ratio, _ in climber.found), default=0)
+    top = max((ratio for (ratio,), _ in climber.found), default=0)
     if top == 0:
         return None
-    near = (e for ratio, e in climber.found if ratio >= top * (1 - 1e-9))
+    near = (e for (ratio,), e in climber.found if ratio >= top * (1 - 1e-9))
     best = min(near, key=lambda e: (e.instance.points, e.instance.size()))
     return Extremes(step, top, explained(climber.evaluator, best), trends, climber.bound_vanishes)
 

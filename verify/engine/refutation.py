@@ -5,9 +5,10 @@ import inspect
 from dataclasses import dataclass, field
 
 from constructions.exact.rationals import format_rational
-from verify.engine import stages
+from verify.engine import searches, stages
 from verify.engine.shards import smallest_failure
 from verify.evaluation.task import Task
+from verify.outcomes.error import ErrorReport
 from verify.outcomes.witness import Witness
 from verify.processes.executors import Executor
 from verify.search.tally import Tally
@@ -27,10 +28,12 @@ class Refutation:
     boundary_only: bool = False
     step_witnesses: dict[str, Witness] = field(default_factory=dict)
     unbounded: str = ""
+    error: ErrorReport | None = None
+    """A crash that a further search ran into."""
 
     def refine(self, task: Task, executor: Executor) -> None:
         has_constant = bool(self.standing.needed)
-        self.witness = executor.call(stages.shrink, task, self.witness)
+        self.witness = executor.call(searches.shrink, task, self.witness)
         self._judge_other_steps(task, executor)
         if self.witness.boundary:
             self._look_away_from_boundary(task, executor)
@@ -49,6 +52,13 @@ class Refutation:
         for failure in witness.worked.failures:
             self.step_witnesses.setdefault(failure.name or "", witness)
 
+    def _search(self, task: Task, executor: Executor) -> tuple[Tally, Witness | None]:
+        """A further search, kept short where evaluations are dear: the verdict is already known."""
+        budget = executor.call(searches.affordable_instances, task)
+        tally, witness = smallest_failure(task, executor, budget)
+        self.error = self.error or tally.error
+        return tally, witness
+
     def _judge_other_steps(self, task: Task, executor: Executor) -> None:
         """One failing step must not hide another, nor be blamed for it."""
         seen = self.standing.steps.keys()
@@ -61,10 +71,10 @@ class Refutation:
             failing = frozenset(self.step_witnesses)
             if len(failing) > _MAX_FAILING_STEPS or not (may_yield_more or seen - failing):
                 return
-            self.standing, witness = smallest_failure(task.focused(ignored_steps=failing), executor)
+            self.standing, witness = self._search(task.focused(ignored_steps=failing), executor)
 
     def _look_away_from_boundary(self, task: Task, executor: Executor) -> None:
-        tally, self.interior_witness = smallest_failure(task.focused(interior=True), executor)
+        tally, self.interior_witness = self._search(task.focused(interior=True), executor)
         if not tally.is_settled and not tally.undecided and not task.claim.unbounded:
             least = 1 if tally.exhaustive else _LEAST_INTERIOR_INSTANCES
             self.boundary_only = tally.applicable - tally.trivial >= least

@@ -11,10 +11,13 @@ from constructions.measures.family import Family
 from constructions.measures.space import Space
 from verify.claims.claim import Claim, Dependent
 from verify.claims.domains.base import Domain, EmptyDomainError, Merge, Size
-from verify.claims.domains.scope import Points, Scope, SpaceName, numbered_space
+from verify.claims.domains.containers import ANY_LENGTH
+from verify.claims.domains.scope import Scope, SpaceName, numbered_space
 from verify.claims.domains.source import DEFAULT_MAX_POINTS, Far, SeededSource, Source
 from verify.claims.values import Json
 from verify.evaluation.options import Options
+from verify.evaluation.survey import Survey
+from verify.outcomes.witness import Boundary, boundary_text
 
 _SURVEY_DRAWS = 6
 _MAX_DEAD_ENDS = 1000
@@ -46,31 +49,6 @@ class Instance:
         return Size.total(self.domains[name].size(value) for name, value in self.values.items())
 
 
-class _Survey(SeededSource):
-    """Records which spaces the domains fix, and which they leave to the search."""
-
-    def __init__(self, points: tuple[int, int]) -> None:
-        super().__init__("survey", points=points)
-        self.fixed: dict[SpaceName, set[Space]] = {}
-        self.free: dict[SpaceName, None] = {}
-        self.longest = 0
-
-    def how_many(self, least: int, usual: int, most: int | None) -> int:
-        if least != most:
-            self.longest = max(self.longest, LARGEST_SIZE if most is None else most)
-        return super().how_many(least, usual, most)
-
-    def _fixed(self, name: SpaceName | Space, points: Points) -> Space:
-        space = super()._fixed(name, points)
-        if not isinstance(name, Space):
-            self.fixed.setdefault(name, set()).add(space)
-        return space
-
-    def _new_space(self, name: SpaceName) -> Space:
-        self.free[name] = None
-        return super()._new_space(name)
-
-
 class Inputs:
     """The joint domain of a claim's inputs."""
 
@@ -86,12 +64,18 @@ class Inputs:
         if options.family is not None:
             self._pin(options.family)
 
-    def _survey(self) -> None:
-        survey = _Survey(self.points)
+    def surveyed(self, far: Far | None = None) -> Survey:
+        """What the domains ask for in a few draws."""
+        survey = Survey(self.points)
+        survey.far = far
         for _ in range(_SURVEY_DRAWS):
             survey.begin()
             with suppress(EmptyDomainError):
                 self.draw(survey)
+        return survey
+
+    def _survey(self) -> None:
+        survey = self.surveyed()
         for name, spaces in survey.fixed.items():
             if len(spaces) == 1:
                 self.fixed[name] = spaces.pop()
@@ -140,6 +124,11 @@ class Inputs:
         source = SeededSource(seed, self.fixed, self.points, interior)
         source.most_points = self.points[1] if self.has_point_limit else None
         return source
+
+    @property
+    def has_open_size(self) -> bool:
+        """Whether some space or sequence has no declared limit."""
+        return self._longest == ANY_LENGTH or (bool(self.free) and not self.has_point_limit)
 
     def sizes(self) -> list[int]:
         """The numbers of points or terms past the usual that a search may climb through."""
@@ -197,7 +186,12 @@ class Inputs:
                 return
         yield from extend({}, {}) if names else [Instance(scope.spaces, {}, {})]
 
-    def from_json(self, sizes: Mapping[SpaceName, int], data: Mapping[str, Json]) -> Instance:
+    def from_json(
+        self,
+        sizes: Mapping[SpaceName, int],
+        data: Mapping[str, Json],
+        as_json: Callable[[Domain[Any], Any], Json] = lambda _, given: given,
+    ) -> Instance:
         """Read stored values. Raises InputError, naming the input, if one is out of its domain."""
         for name in sorted(data.keys() ^ self.claim.inputs.keys()):
             problem = "is not an input of" if name in data else "is missing, an input of"
@@ -210,7 +204,7 @@ class Inputs:
 
         def read(name: str, domain: Domain[Any]) -> Any:
             try:
-                return domain.from_json(data[name], scope)
+                return domain.from_json(as_json(domain, data[name]), scope)
             except (InputError, TypeError, ValueError, LookupError, ArithmeticError) as error:
                 raise InputError(f"the input {name!r}: {error}") from None
 
@@ -259,25 +253,53 @@ class Inputs:
         changes = {n: instance.domains[n].nearby(instance.values[n], source) for n in chosen}
         return self.changed(instance, changes, trusted=True)
 
-    def merged(self, instance: Instance, name: SpaceName, lost: int, kept: int) -> Instance | None:
+    def merged(
+        self, instance: Instance, name: SpaceName, lost: int, kept: int, drops: bool = False
+    ) -> Instance | None:
         """The instance with two points of a space joined."""
         old = instance.spaces[name]
-        merge = Merge(old, numbered_space(len(old) - 1, name), lost, kept)
+        merge = Merge(old, numbered_space(len(old) - 1, name), lost, kept, drops)
         try:
             changes = {n: instance.domains[n].merged(v, merge) for n, v in instance.values.items()}
         except InputError:
             return None
         return self.changed(instance, changes, {**instance.spaces, name: merge.new})
 
-    def boundary(self, instance: Instance) -> str | None:
+    def resized(
+        self, instance: Instance, name: SpaceName, size: int, evenly: bool
+    ) -> Instance | None:
+        """The instance with points left out, at the end or evenly, which keeps its pattern."""
+        count = len(instance.spaces[name])
+        kept = {i * count // size for i in range(size)} if evenly else range(size)
+        lost = [position for position in reversed(range(count)) if position not in kept]
+        if any(isinstance(domain, Dependent) for domain in self.claim.inputs.values()):
+            smaller: Instance | None = instance
+            for position in lost:
+                smaller = smaller and self.merged(smaller, name, position, position - 1, drops=True)
+            return smaller
+        values, space = instance.values, instance.spaces[name]
+        try:
+            for position in lost:
+                new = numbered_space(len(space) - 1, name)
+                merge, space = Merge(space, new, position, position - 1, drops=True), new
+                values = {n: instance.domains[n].merged(v, merge) for n, v in values.items()}
+        except InputError:
+            return None
+        return self.changed(instance, values, {**instance.spaces, name: space})
+
+    def boundary_case(self, instance: Instance) -> Boundary | None:
         """Why the instance is a boundary case, if it is one."""
         if any(len(space) == 1 for name, space in instance.spaces.items() if name in self.free):
-            return "a space of one point"
+            return Boundary("one-point")
         for name, value in instance.values.items():
             if name not in self.pinned and instance.domains[name].on_boundary(value):
                 has_masses = isinstance(value, Distribution | Family)
-                return f"{name} has a zero mass" if has_masses else f"{name} is at an extreme"
+                return Boundary("zero-mass" if has_masses else "extreme", name)
         return None
+
+    def boundary(self, instance: Instance) -> str | None:
+        case = self.boundary_case(instance)
+        return case and boundary_text(case)
 
 
 def takes_family(claim: Claim, family: Family) -> bool:

@@ -10,8 +10,16 @@ from verify.claims.relations import Relation, Statement
 from verify.claims.values import plain, show
 from verify.evaluation.evaluator import Evaluation, Evaluator
 from verify.evaluation.instances import Instance
+from verify.outcomes.reach import SpaceSize
 from verify.outcomes.rows import Shown
-from verify.outcomes.witness import Choice, ShownRelation, SpaceSize, Witness, WorkedExample
+from verify.outcomes.witness import (
+    Boundary,
+    Choice,
+    ShownRelation,
+    Witness,
+    WorkedExample,
+    boundary_text,
+)
 
 _LONGEST_PLAIN_FRACTION = 7
 
@@ -19,12 +27,16 @@ _LONGEST_PLAIN_FRACTION = 7
 def stored(evaluator: Evaluator, evaluation: Evaluation) -> Witness:
     """Just what replay needs."""
     instance, constant = evaluation.instance, evaluator.focus.constant
+    declared = evaluation.run.boundary
+    case = Boundary("declared", declared) if declared else evaluator.inputs.boundary_case(instance)
     return Witness(
         claim=evaluator.claim.id,
         inputs=instance.to_json(),
         spaces=tuple(SpaceSize(len(space), name) for name, space in instance.spaces.items()),
         picks=tuple(Choice(name, plain(value)) for name, value in evaluation.run.picks),
         constant=None if constant is None else format_rational(constant),
+        boundary=case and boundary_text(case),
+        boundary_case=case,
     )
 
 

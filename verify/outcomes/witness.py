@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from verify.outcomes.origin import Origin
+from verify.outcomes.reach import Listing, SpaceSize, listing_text
 from verify.outcomes.rows import (
     Row,
     Shown,
@@ -18,9 +20,19 @@ FORMAT = 1
 
 
 @dataclass(frozen=True)
-class SpaceSize:
-    points: int
-    name: str | None = None
+class Boundary:
+    """Why an instance is a boundary case. `name` is the input's, or that of a declared case."""
+
+    kind: Literal["one-point", "zero-mass", "extreme", "declared"]
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Minimality:
+    """How small a witness is known to be. "scope" says that nothing smaller in `scope` fails."""
+
+    kind: Literal["scope", "local", "effort"]
+    scope: Listing | None = None
 
 
 @dataclass(frozen=True)
@@ -70,6 +82,28 @@ class Witness:
     constructed: bool = False
     refutes: Literal["claim", "construction"] = "claim"
     format: int = FORMAT
+    origin: Origin | None = None
+    boundary_case: Boundary | None = None
+    """What `boundary` says in words. Witnesses from the first release lack it."""
+    minimal: Minimality | None = None
+    """What `minimality` says in words."""
+
+
+def boundary_text(boundary: Boundary) -> str:
+    return {
+        "one-point": "a space of one point",
+        "zero-mass": f"{boundary.name} has a zero mass",
+        "extreme": f"{boundary.name} is at an extreme",
+        "declared": boundary.name,
+    }[boundary.kind]
+
+
+def minimality_text(minimality: Minimality) -> str:
+    if minimality.scope is not None:
+        return f"the smallest in the scope: {listing_text(minimality.scope)}"
+    if minimality.kind == "effort":
+        return "shrunk as far as the effort allowed; a smaller one may exist"
+    return "locally minimal: no simplification that was tried still fails"
 
 
 def relation_text(relation: ShownRelation) -> str:

@@ -1,24 +1,20 @@
 """Going through small scopes completely, the cheapest first."""
 
-import json
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import islice
 
-from constructions.measures.distribution import Distribution
-from constructions.measures.family import Family
-from constructions.measures.space import Event
 from verify.claims.domains.scope import Scope
 from verify.evaluation.evaluator import Evaluation, Evaluator
 from verify.evaluation.instances import Inputs, Instance, NotListableError
 from verify.evaluation.pickers import AllPicks
+from verify.outcomes.reach import Extent, Listing, SpaceSize
+from verify.search.ranges import identity
 from verify.search.tally import Recorder
 
 MAX_ENUMERATED = 5000
-_MAX_RUNS_PER_INSTANCE = 200
+MAX_RUNS_PER_INSTANCE = 200
 _MAX_DENOMINATOR = 64
-_COMPARED_BY_VALUE = frozenset({int, Fraction, Distribution, Family, Event})
 
 
 @dataclass
@@ -40,21 +36,19 @@ def scope_length(denominator: int) -> int:
     return 1 + denominator // 2
 
 
-def describe_scope(sizes: str, extents: dict[str, set[str]]) -> str:
-    """For example "3 points; p, q: denominators ≤ 4"."""
-    inputs_by_extent: dict[str, list[str]] = {}
+def listing(
+    inputs: Inputs, sizes: tuple[int, ...], extents: dict[str, set[str]], or_fewer: bool = False
+) -> Listing:
+    """The record of a scope, with the inputs that share a limit put together."""
+    inputs_by_limit: dict[str, list[str]] = {}
     for name, phrases in extents.items():
         if limits := sorted(phrases - {""}):
-            phrase = limits[0] if len(limits) == 1 else "the first values of each range"
-            inputs_by_extent.setdefault(phrase, []).append(name)
-    parts = [f"{', '.join(names)}: {phrase}" for phrase, names in inputs_by_extent.items()]
-    return "; ".join(filter(None, (sizes, *parts))) or "every input"
-
-
-def describe_sizes(inputs: Inputs, sizes: tuple[int, ...], bound: str = "") -> str:
-    return ", ".join(
-        f"{bound}{size} point{'s' * (size != 1)}{f' in {name}' if name else ''}"
-        for name, size in zip(inputs.free, sizes, strict=True)
+            limit = limits[0] if len(limits) == 1 else "the first values of each range"
+            inputs_by_limit.setdefault(limit, []).append(name)
+    return Listing(
+        tuple(map(SpaceSize, sizes, inputs.free)),
+        tuple(Extent(tuple(names), limit) for limit, names in inputs_by_limit.items()),
+        or_fewer,
     )
 
 
@@ -86,7 +80,7 @@ def enumerate_scopes(recorder: Recorder, strict: bool = False) -> None:
     """Spend the recorder's budget on whole scopes, and note in its tally those that finished."""
     inputs, tally = recorder.evaluator.inputs, recorder.tally
     least, most = inputs.points
-    finished: dict[tuple[int, ...], str] = {}
+    finished: dict[tuple[int, ...], Listing] = {}
     seen: dict[tuple[int, ...], set[Hashable]] = {}
     pending: dict[tuple[int, ...], _Candidate] = {}
     smallest = (least,) * len(inputs.free)
@@ -103,7 +97,7 @@ def enumerate_scopes(recorder: Recorder, strict: bool = False) -> None:
             ):
                 continue
             if current.cost or (current.instances and _is_complete(current)):
-                finished[sizes] = describe_scope(describe_sizes(inputs, sizes), current.extents)
+                finished[sizes] = listing(inputs, sizes, current.extents)
             left = recorder.budget - tally.instances
             if _is_complete(current):
                 tally.exhaustive = not inputs.free
@@ -115,7 +109,7 @@ def enumerate_scopes(recorder: Recorder, strict: bool = False) -> None:
                     pending[larger] = _candidate(inputs, larger, 1, 0, left)
     except NotListableError:
         pass
-    tally.enumerated = tuple(finished[sizes] for sizes in sorted(finished))
+    tally.listings = tuple(finished[sizes] for sizes in sorted(finished))
 
 
 def _is_complete(candidate: _Candidate) -> bool:
@@ -126,29 +120,17 @@ def _one_point_larger(sizes: tuple[int, ...], most: int) -> Iterator[tuple[int, 
     return ((*sizes[:i], n + 1, *sizes[i + 1 :]) for i, n in enumerate(sizes) if n < most)
 
 
-def _identity(instance: Instance) -> Hashable:
-    """The values themselves where they compare by value, which is much quicker than their JSON."""
-    if _COMPARED_BY_VALUE.issuperset(map(type, values := tuple(instance.values.values()))):
-        return values
-    return tuple(
-        value
-        if type(value) in _COMPARED_BY_VALUE
-        else json.dumps(instance.domains[name].to_json(value))
-        for name, value in instance.values.items()
-    )
-
-
 def _evaluate_new(
     recorder: Recorder, instances: list[Instance], seen: set[Hashable], strict: bool
 ) -> bool:
     """Whether all of them were evaluated, under all their choices, and none failed."""
     for instance in instances:
-        key = _identity(instance)
+        key = identity(instance)
         if key in seen:
             continue
         seen.add(key)
         for runs, evaluation in enumerate(all_runs(recorder.evaluator, instance, strict)):
-            if recorder.is_done or runs == _MAX_RUNS_PER_INSTANCE:
+            if recorder.is_done or runs == MAX_RUNS_PER_INSTANCE:
                 return False
             recorder.record(evaluation)
     return not recorder.tally.is_settled

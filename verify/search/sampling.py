@@ -1,27 +1,28 @@
 """Seeded random search, which follows the slack between the two sides and near-missed premises."""
 
 import math
-from typing import Any, TypeAlias
+from contextlib import suppress
+from typing import Any
 
 from constructions.exact.rationals import approximate
 from verify.claims.domains.base import EmptyDomainError
 from verify.claims.domains.source import Source, Style
 from verify.claims.relations import Relation
 from verify.claims.run import Picker, PremiseNotMet
-from verify.evaluation.evaluator import Evaluation
+from verify.evaluation.evaluator import Evaluation, Evaluator
 from verify.evaluation.instances import Instance
 from verify.evaluation.pickers import HintedPicker, RandomPicker
+from verify.search.hill_climber import Score, Scored, by_score, uphill
 from verify.search.tally import Recorder
 from verify.search.tight_premises import MOST_TIGHTENINGS, PremiseTightener
-
-Score: TypeAlias = tuple[float, ...]
-"""Higher is nearer to a failure: the stage reached, and then measures within that stage."""
+from verify.search.work import Meter, WorkExceeded
 
 _DRAWS = 50
 _PATIENCE = 25
 _PATIENCE_FOR_PREMISES = 120
 _LONGEST_CLIMB = 200
-_LEAST_GAIN = 0.01
+_MEASURED_DRAWS = 12
+_MOST_MEASURED_WORK = 500_000
 _RARE = 10
 _UNMET, _MET, _MEASURED = range(3)
 _NOWHERE: Score = (-1,)
@@ -74,16 +75,16 @@ class _Episode:
                 drawn.append(scored)
         if not drawn:
             return
-        best = max(drawn, key=lambda scored: scored[0])
+        best = max(drawn, key=by_score)
         rare = (recorder.tally.applicable - applicable) * _RARE < len(drawn)
         if best[0][0] != _MEASURED and (rare or any(score[0] == _MET for score, _ in drawn)):
             # A plain bool hides how near it came, but the comparisons behind it can be watched.
             self._traced = True
             again = [self._again(evaluation) for _, evaluation in drawn[:8] if not recorder.is_done]
-            best = max([best, *again], key=lambda scored: scored[0])
-        self._climb(*best)
+            best = max([best, *again], key=by_score)
+        self._climb(best)
 
-    def draw(self, style: Style | None = None) -> tuple[Score, Evaluation] | None:
+    def draw(self, style: Style | None = None) -> Scored | None:
         self._source.begin(style)
         try:
             instance = self._inputs.draw(self._source)
@@ -92,32 +93,24 @@ class _Episode:
             return None
         return self._evaluate(instance, RandomPicker(self._source))
 
-    def _again(self, evaluation: Evaluation) -> tuple[Score, Evaluation]:
+    def _again(self, evaluation: Evaluation) -> Scored:
         picker = HintedPicker(value for _, value in evaluation.run.picks)
         evaluation = self._run(evaluation.instance, picker)
         score = self._score(evaluation) if evaluation.status != "error" else _NOWHERE
-        return score, evaluation
+        return Scored(score, evaluation)
 
-    def _climb(self, score: Score, current: Evaluation) -> None:
-        stale = 0
-        last = self._recorder.tally.instances + _LONGEST_CLIMB
-        while not self._recorder.is_done:
-            if score[0] != _UNMET and self._recorder.tally.instances > last:
+    def _climb(self, start: Scored) -> None:
+        recorder = self._recorder
+        last = recorder.tally.instances + _LONGEST_CLIMB
+        if recorder.is_done:
+            return
+        for best, _, stale in uphill(self._inputs, self._source, start, self._evaluate):
+            if best.score[0] == _UNMET:
+                is_over = stale > _PATIENCE_FOR_PREMISES
+            else:
+                is_over = stale > _PATIENCE or recorder.tally.instances > last
+            if is_over or recorder.is_done:
                 return
-            if stale > (_PATIENCE_FOR_PREMISES if score[0] == _UNMET else _PATIENCE):
-                return
-            stale += 1
-            instance = self._inputs.nearby(current.instance, self._source)
-            if instance is None:
-                continue
-            picker: Picker = RandomPicker(self._source)
-            if current.run.picks and self._source.chance(3, 4):
-                picker = HintedPicker(value for _, value in current.run.picks)
-            new_score, evaluation = self._evaluate(instance, picker)
-            if _is_real_progress(score, new_score):
-                stale = 0
-            if new_score >= score:
-                score, current = new_score, evaluation
 
     def _run(self, instance: Instance, picker: Picker) -> Evaluation:
         evaluator = self._recorder.evaluator
@@ -127,7 +120,7 @@ class _Episode:
             return evaluator.strictly(instance, picker, self._observe)
         return evaluator(instance, picker)
 
-    def _evaluate(self, instance: Instance, picker: Picker) -> tuple[Score, Evaluation]:
+    def _evaluate(self, instance: Instance, picker: Picker) -> Scored:
         evaluation = self._recorder.record(self._run(instance, picker))
         for _ in range(MOST_TIGHTENINGS):
             if not self._tightener or self._recorder.is_done:
@@ -135,40 +128,60 @@ class _Episode:
             if (tight := self._tightener.tightened(evaluation)) is None:
                 break
             evaluation = self._recorder.record(self._run(tight, RandomPicker(self._source)))
-        return self._score(evaluation), evaluation
+        return Scored(self._score(evaluation), evaluation)
 
     def _observe(self, left: Any, right: Any) -> None:
         self._comparisons += 1
         self._last_compared = (left, right)
 
     def _score(self, evaluation: Evaluation) -> Score:
-        problem = evaluation.problem
-        if isinstance(problem, PremiseNotMet):
-            stage = (_UNMET, len(evaluation.run.premises))
-            if isinstance(problem.condition, Relation) and (sides := problem.condition.sides()):
-                return (*stage, math.inf, -abs(_distance(*sides)))
-            return (*stage, self._comparisons, -self._last_distance())
-        if not evaluation.is_applicable:
-            return _NOWHERE
-        gaps = [gap for gap in self._recorder.gaps if self._step in (None, gap[0])]
-        slacks = [
-            _distance(small, large) if self._relative else large - small
-            for _, small, large in gaps or self._recorder.gaps
-            if small != large and math.isfinite(small) and math.isfinite(large)
-        ]
-        if slacks and evaluation.status != "trivial":
-            return (_MEASURED, -min(slacks))
-        return (_MET, evaluation.status != "trivial", -(self._last_distance() or 2))
-
-    def _last_distance(self) -> float:
-        if self._last_compared is None:
-            return 2
-        return abs(_distance(*map(approximate, self._last_compared)))
+        gaps = self._recorder.gaps
+        if self._step is not None:
+            gaps = [gap for gap in gaps if gap[0] == self._step] or gaps
+        compared = self._last_compared
+        last = 2 if compared is None else abs(_distance(*map(approximate, compared)))
+        return nearness(evaluation, gaps, self._relative, (self._comparisons, last))
 
 
-def _is_real_progress(old: Score, new: Score) -> bool:
-    """Creeping towards a limit must not keep a climb alive."""
-    return new > old and (new[:-1] != old[:-1] or new[-1] - old[-1] > abs(old[-1]) * _LEAST_GAIN)
+def nearness(
+    evaluation: Evaluation,
+    gaps: list[tuple[str, float, float]],
+    relative: bool = True,
+    watched: tuple[int, float] = (0, 2),
+) -> Score:
+    """How near an evaluation came to failing: the stage reached, then measures within that stage.
+
+    `watched` is the number of comparisons seen, and the distance between the sides of the last.
+    """
+    problem = evaluation.problem
+    if isinstance(problem, PremiseNotMet):
+        stage = (_UNMET, len(evaluation.run.premises))
+        if isinstance(problem.condition, Relation) and (sides := problem.condition.sides()):
+            return (*stage, math.inf, -abs(_distance(*sides)))
+        return (*stage, watched[0], -watched[1])
+    if not evaluation.is_applicable:
+        return _NOWHERE
+    slacks = [
+        _distance(small, large) if relative else large - small
+        for _, small, large in gaps
+        if small != large and math.isfinite(small) and math.isfinite(large)
+    ]
+    if slacks and evaluation.status != "trivial":
+        return (_MEASURED, -min(slacks))
+    return (_MET, evaluation.status != "trivial", -(watched[1] or 2))
+
+
+def typical_work(evaluator: Evaluator, seed: str) -> int:
+    """The mean work of drawing and evaluating an ordinary instance, from a few of them."""
+    source = evaluator.inputs.source(seed, evaluator.focus.interior)
+    draws = 0
+    with suppress(WorkExceeded), Meter(_MOST_MEASURED_WORK) as meter:
+        while draws < _MEASURED_DRAWS:
+            draws += 1
+            source.begin()
+            with suppress(EmptyDomainError):
+                evaluator(evaluator.inputs.draw(source), RandomPicker(source))
+    return meter.spent // draws
 
 
 def _distance(small: float, large: float) -> float:

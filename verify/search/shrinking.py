@@ -6,20 +6,27 @@ from itertools import islice, permutations, product, takewhile
 from typing import TypeAlias
 
 from verify.claims.domains.base import EmptyDomainError
-from verify.claims.domains.scalars import smaller_denominators
+from verify.claims.domains.scalars import shorter_lengths, smaller_denominators
+from verify.claims.patterns import LONG_ROW
+from verify.claims.run import Picker
 from verify.evaluation.evaluator import Evaluation, Evaluator
 from verify.evaluation.instances import Instance, NotListableError
-from verify.evaluation.pickers import HintedPicker, RandomPicker
-from verify.search.enumeration import MAX_ENUMERATED, all_runs, describe_scope, describe_sizes
+from verify.evaluation.pickers import AllPicks, HintedPicker, RandomPicker
+from verify.outcomes.reach import Listing
+from verify.outcomes.witness import Minimality
+from verify.search.enumeration import MAX_ENUMERATED, listing
+from verify.search.hill_climber import Scored, uphill
+from verify.search.ranges import identity
 from verify.search.tight_premises import MOST_TIGHTENINGS, PremiseTightener
+from verify.search.work import Effort, WorkExceeded
 
 Order: TypeAlias = tuple[int, int, int, int, int]
 
-LOCALLY_MINIMAL = "locally minimal: no simplification that was tried still fails"
+SHRINKING_WORK = 6_000_000
 
 _ORDERED_RUNS = 10
 _RANDOM_RUNS = 4
-_MAX_MERGED_POINTS = 12
+_BOLD_MOVES = 30
 
 
 def _order(instance: Instance, picks: int = 0) -> Order:
@@ -37,7 +44,15 @@ def _margin(failure: Evaluation) -> float:
 class Shrinker:
     """Keeps the smallest failure seen: by points, members, steps, and then denominator."""
 
-    def __init__(self, evaluator: Evaluator, failure: Evaluation, budget: int, seed: str) -> None:
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        failure: Evaluation,
+        budget: int,
+        seed: str,
+        work: int = SHRINKING_WORK,
+    ) -> None:
+        self._effort = Effort(work)
         self._evaluator = evaluator
         self._inputs = evaluator.inputs
         self._source = self._inputs.source(seed, evaluator.focus.interior)
@@ -47,18 +62,39 @@ class Shrinker:
         self.best = failure
         self._order = _order(failure.instance, len(failure.run.picks))
 
-    def shrink(self) -> str:
+    def shrink(self) -> Minimality:
         """Shrink `best`, and say in what sense it is minimal."""
-        self._descend()
-        for _ in range(3):
-            before = self._order
-            # Fewer points or steps may need a larger denominator, which no local move tries.
-            self._resample()
-            if self._order == before:
-                break
+        is_local_minimum = False
+        try:
             self._descend()
-        scope = self._exhaust()
-        return f"the smallest in the scope: {scope}" if scope else LOCALLY_MINIMAL
+            is_local_minimum = self._left > 0
+            for _ in range(3):
+                before = self._order
+                # Fewer points or steps may need a larger denominator, which no local move tries.
+                self._resample()
+                if self._order == before:
+                    break
+                is_local_minimum = False
+                self._descend()
+                is_local_minimum = self._left > 0
+            before, scope = self._order, self._exhaust()
+            if scope is None and self._order < before:
+                # The scope of the smaller witness may be small enough to finish.
+                scope = self._exhaust()
+            if scope is not None:
+                return Minimality("scope", scope)
+        except WorkExceeded:
+            pass
+        return Minimality("local" if is_local_minimum else "effort")
+
+    def _evaluate(self, instance: Instance, picker: Picker) -> Evaluation:
+        return self._effort.spend(lambda: self._evaluator(instance, picker))
+
+    def _all_runs(self, instance: Instance) -> Iterator[Evaluation]:
+        picks = AllPicks()
+        yield self._evaluate(instance, picks)
+        while picks.advance():
+            yield self._evaluate(instance, picks)
 
     def _keep(self, evaluation: Evaluation) -> bool:
         self._left -= 1
@@ -73,12 +109,12 @@ class Shrinker:
     def _evaluate_like(self, earlier: Evaluation, instance: Instance) -> Evaluation:
         """With the earlier picks where they fit, and with a missed premise made tight."""
         hints = [value for _, value in earlier.run.picks]
-        evaluation = self._evaluator(instance, HintedPicker(hints))
+        evaluation = self._evaluate(instance, HintedPicker(hints))
         for _ in range(MOST_TIGHTENINGS):
             tight = self._tightener.tightened(evaluation)
             if tight is None:
                 break
-            evaluation = self._evaluator(tight, HintedPicker(hints))
+            evaluation = self._evaluate(tight, HintedPicker(hints))
         return evaluation
 
     def _try(self, instance: Instance | None) -> bool:
@@ -86,15 +122,16 @@ class Shrinker:
         if instance is None or _order(instance) >= self._order:
             # Making a candidate can cost as much as evaluating one.
             self._left -= 1
+            self._effort.charge(share=2)
             return False
         first = self._evaluate_like(self.best, instance)
         if self._keep(first):
             return True
         if not first.run.picks:
             return False
-        if any(map(self._keep, islice(all_runs(self._evaluator, instance), _ORDERED_RUNS))):
+        if any(map(self._keep, islice(self._all_runs(instance), _ORDERED_RUNS))):
             return True
-        runs = (self._evaluator(instance, RandomPicker(self._source)) for _ in range(_RANDOM_RUNS))
+        runs = (self._evaluate(instance, RandomPicker(self._source)) for _ in range(_RANDOM_RUNS))
         return any(map(self._keep, runs))
 
     def _descend(self) -> None:
@@ -108,10 +145,19 @@ class Shrinker:
         inputs = self._inputs
         for name in inputs.free:
             size = len(instance.spaces.get(name, ()))
+            for fewer in shorter_lengths(inputs.points[0], size) if size > LONG_ROW else ():
+                yield from (
+                    inputs.resized(instance, name, fewer, evenly) for evenly in (False, True)
+                )
             if size > inputs.points[0]:
                 pairs = permutations(reversed(range(size)), 2)
-                for lost, kept in islice(pairs, _MAX_MERGED_POINTS**2):
+                for lost, kept in islice(pairs, LONG_ROW**2 if size <= LONG_ROW else LONG_ROW):
                     yield inputs.merged(instance, name, lost, kept)
+        for name, value in instance.values.items():
+            if self._is_long(instance, name):
+                # Each candidate is dear until it is short, so the bold moves come before rounding.
+                bold = islice(instance.domains[name].simpler(value), _BOLD_MOVES)
+                yield from (inputs.changed(instance, {name: simpler}) for simpler in bold)
         yield from self._roundings(instance)
         for name, value in instance.values.items():
             if name not in inputs.pinned:
@@ -135,34 +181,38 @@ class Shrinker:
             largest = max(
                 (len(self.best.instance.spaces.get(n, ())) for n in inputs.free), default=1
             )
-            source.points = (inputs.points[0], max(inputs.points[0], largest))
+            source.points = (
+                inputs.points[0],
+                max(inputs.points[0], min(largest, inputs.points[1])),
+            )
             if source.chance(1, 2):
                 source.begin("grid", source.integer(1, max(4, min(self._order[3], 32))))
             else:
                 source.begin()
+            self._effort.charge(share=4)
             with suppress(EmptyDomainError):
                 instance = inputs.draw(source)
                 if _order(instance) < self._order:
-                    self._keep(self._evaluator(instance, RandomPicker(source)))
+                    self._keep(self._evaluate(instance, RandomPicker(source)))
         self._deepen_and_round()
 
     def _deepen_and_round(self) -> None:
         """A failure by a wider margin survives coarser rounding."""
-        current, self._left = self.best, self._budget // 2
+
+        def judge(instance: Instance, picker: Picker) -> Scored | None:
+            evaluation = self._evaluate_like(current.evaluation, instance)
+            is_failure = evaluation.status == "failed"
+            return Scored((_margin(evaluation),), evaluation) if is_failure else None
+
+        current, self._left = Scored((_margin(self.best),), self.best), self._budget // 2
+        climb = uphill(self._inputs, self._source, current, judge)
         while self._left > 0 and self._order[3] > 4:
             self._left -= 1
-            neighbour = self._inputs.nearby(current.instance, self._source)
-            evaluation = neighbour and self._evaluate_like(current, neighbour)
-            if (
-                evaluation
-                and evaluation.status == "failed"
-                and _margin(evaluation) >= _margin(current)
-            ):
-                current = evaluation
-                if self._source.chance(1, 2):
-                    any(map(self._try, self._roundings(current.instance)))
+            current, has_moved, _ = next(climb)
+            if has_moved and self._source.chance(1, 2):
+                any(map(self._try, self._roundings(current.evaluation.instance)))
 
-    def _exhaust(self) -> str | None:
+    def _exhaust(self) -> Listing | None:
         """Try every smaller instance within the witness's own sizes, if there are few enough."""
         inputs, instance = self._inputs, self.best.instance
         members, steps, denominator, _ = instance.size()
@@ -181,7 +231,9 @@ class Shrinker:
                 extents,
             )
         )
-        if denominator > limit or any(size < inputs.points[0] for size in sizes):
+        if denominator > limit or not all(inputs.points[0] <= n <= LONG_ROW for n in sizes):
+            return None
+        if any(self._is_long(instance, name) for name in instance.values):
             return None
         try:
             candidates = list(islice(listed, limit + 1))
@@ -191,10 +243,16 @@ class Shrinker:
         for candidate in sorted(candidates, key=_order):
             if _order(candidate) >= self._order:
                 break
-            for evaluation in all_runs(self._evaluator, candidate):
+            for evaluation in self._all_runs(candidate):
                 self._keep(evaluation)
                 if self._left < 0 or evaluation.status in ("undecided", "error"):
                     return None
-        if len(candidates) > limit:
+        # A scope that stops short of the witness says nothing of what lies between them.
+        if len(candidates) > limit or identity(self.best.instance) not in map(identity, candidates):
             return None
-        return describe_scope(describe_sizes(inputs, sizes, bound="≤ "), extents)
+        return listing(inputs, sizes, extents, or_fewer=True)
+
+    @staticmethod
+    def _is_long(instance: Instance, name: str) -> bool:
+        number, unit = instance.domains[name].measure(instance.values[name])
+        return unit == "terms" and number > LONG_ROW

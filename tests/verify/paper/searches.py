@@ -3,9 +3,10 @@
 from fractions import Fraction
 
 from verify import check, replay
-from verify.engine import stages
+from verify.engine import searches
 from verify.engine.shards import explore
 from verify.evaluation.options import Focus, Options
+from verify.evaluation.task import Task
 from verify.processes.executors import Executor
 from verify.search.tally import Tally
 
@@ -18,7 +19,7 @@ def by_id(result):
 
 def failure(claim, seed=0, **focus):
     """The first failing instance that the search meets, or None."""
-    task = stages.Task(claim, Options(seed, solver=False), Focus(**focus))
+    task = Task(claim, Options(seed, solver=False), Focus(**focus))
     tally = explore(task, Executor(), Tally())
     assert tally.error is None
     return tally.failure
@@ -27,7 +28,7 @@ def failure(claim, seed=0, **focus):
 def smallest_witness(claim, seed):
     found = failure(claim, seed)
     assert found is not None
-    witness = stages.shrink(stages.Task(claim, Options(seed, solver=False)), found)
+    witness = searches.shrink(Task(claim, Options(seed, solver=False)), found)
     assert replay(witness, claim).verdict == "refuted"
     return witness
 

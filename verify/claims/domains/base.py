@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from constructions.errors import InputError
@@ -47,12 +48,16 @@ class Size(NamedTuple):
 
 @dataclass(frozen=True)
 class Merge:
-    """The map from `old` onto `new` that joins the point at `lost` to the one at `kept`."""
+    """The map from `old` onto `new` that joins the point at `lost` to the one at `kept`.
+
+    With `drops`, a law loses that point's mass and is scaled up, which keeps its proportions.
+    """
 
     old: Space
     new: Space
     lost: int
     kept: int
+    drops: bool = False
 
     def position(self, old_position: int) -> int:
         """Where the point at that position goes."""
@@ -64,7 +69,8 @@ class Merge:
         if law.space != self.old:
             return law
         weights = list(law.scaled()[0])
-        weights[self.kept] += weights[self.lost]
+        if not self.drops or weights[self.lost] == law.scaled()[1]:
+            weights[self.kept] += weights[self.lost]
         return Distribution.from_integers(self.without_lost(weights), self.new)
 
     def event(self, event: Event) -> Event:
@@ -145,6 +151,14 @@ class Domain(ABC, Generic[T]):
         return Size(
             denominator=max((q.denominator for q in fractions), default=1), detail=len(text)
         )
+
+    def measure(self, value: T) -> tuple[int | Fraction, str]:
+        """What a search reports of a value: its size and what that counts, or a number itself."""
+        if isinstance(value, int | Fraction):
+            return value + 0, ""
+        if isinstance(space := getattr(value, "space", None), Space):
+            return len(space), "points"
+        return (len(value), "entries") if isinstance(value, Sized) else (1, "value")
 
     def on_boundary(self, value: T) -> bool:
         """Whether the value is degenerate, like a zero mass or the end of a range."""

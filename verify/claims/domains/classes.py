@@ -104,6 +104,9 @@ class HypothesisClasses(DomainOnSpace[HypothesisClass]):
     def size(self, value: HypothesisClass) -> Size:
         return Size(members=len(value), detail=sum(map(len, value)))
 
+    def measure(self, value: HypothesisClass) -> tuple[int, str]:
+        return len(value), "functions"
+
     def symbolic(self, symbols: Symbols) -> HypothesisClass:
         space = self.space(symbols)
         total = space.whole.mask + 1

@@ -9,14 +9,16 @@ from constructions.errors import InputError
 from constructions.exact.strict import is_strict, strict
 from constructions.measures.space import Point, Space
 from verify.claims.domains.base import Domain, DomainOnSpace, Merge, Size
-from verify.claims.domains.scalars import rationals
+from verify.claims.domains.scalars import rationals, shorter_lengths
 from verify.claims.domains.scope import Points, Scope, SpaceName, Symbols
 from verify.claims.domains.source import Source
+from verify.claims.patterns import LONG_ROW, show_row
 from verify.claims.values import Json, json_list, show
 
 T = TypeVar("T")
 
 _MAX_LISTED_ELEMENTS = 20_000
+_MOST_TRIES_PER_LEVEL = 12
 USUAL_LENGTH = 6
 ANY_LENGTH = 100_000
 """Stands for no limit on a length. No search or bounded proof comes near it."""
@@ -49,7 +51,7 @@ class Sequences(Domain[tuple[T, ...]]):
         return tuple(self._element.from_json(item, scope) for item in data)
 
     def show(self, value: tuple[T, ...]) -> str:
-        return "(" + ", ".join(map(self._element.show, value)) + ")"
+        return show_row(value, self._element.show)
 
     def _lengths(self, scope: Scope) -> range:
         return range(self._shortest, max(self._shortest, min(self._longest, scope.length)) + 1)
@@ -69,6 +71,8 @@ class Sequences(Domain[tuple[T, ...]]):
         return ", ".join(filter(None, (lengths, self._element.extent(scope))))
 
     def simpler(self, value: tuple[T, ...]) -> Iterator[tuple[T, ...]]:
+        if len(value) > LONG_ROW:
+            yield from self._plainer(value)
         if len(value) > self._shortest:
             yield value[: max(self._shortest, len(value) // 2)]
             yield from (value[:i] + value[i + 1 :] for i in range(len(value)))
@@ -77,6 +81,18 @@ class Sequences(Domain[tuple[T, ...]]):
                 (*value[:i], other, *value[i + 1 :]) for other in self._element.simpler(item)
             )
 
+    def _plainer(self, value: tuple[T, ...]) -> Iterator[tuple[T, ...]]:
+        """Bold moves for a long row: far fewer entries, or all equal entries changed at once."""
+        count = len(value)
+        for length in shorter_lengths(self._shortest, count):
+            yield value[:length]
+            yield value[count - length :]
+            yield tuple(value[i * count // length] for i in range(length))
+        yield from ((value[i],) * count for i in (0, count // 2, -1))
+        for level in (value[0], value[count // 2], value[-1]):
+            for other in islice(self._element.simpler(level), _MOST_TRIES_PER_LEVEL):
+                yield tuple(other if item == level else item for item in value)
+
     def rounded(self, value: tuple[T, ...], denominator: int) -> tuple[T, ...]:
         return tuple(self._element.rounded(item, denominator) for item in value)
 
@@ -84,6 +100,8 @@ class Sequences(Domain[tuple[T, ...]]):
         return tuple(self._element.merged(item, merge) for item in value)
 
     def nearby(self, value: tuple[T, ...], source: Source) -> tuple[T, ...]:
+        if source.far and len(value) > 2 and source.chance(2, 3):
+            return self._reshaped(value, source)
         items = list(value)
         resize = not items or source.chance(1, 6)
         if resize and len(items) < self._usual and (not items or source.chance(1, 2)):
@@ -95,6 +113,15 @@ class Sequences(Domain[tuple[T, ...]]):
             items[position] = self._element.nearby(items[position], source)
         return tuple(items)
 
+    def _reshaped(self, value: tuple[T, ...], source: Source) -> tuple[T, ...]:
+        """A step that keeps a pattern: an end moves, or all the entries that are equal do."""
+        position = source.choice((0, len(value) - 1, source.integer(0, len(value) - 1)))
+        old = value[position]
+        new = self._element.nearby(old, source)
+        if source.chance(1, 3):
+            return (*value[:position], new, *value[position + 1 :])
+        return tuple(new if item is old else item for item in value)
+
     def fit(self, value: tuple[T, ...], scope: Scope) -> tuple[T, ...] | None:
         fitted = (self._element.fit(item, scope) for item in value[: self._longest])
         items = tuple(item for item in fitted if item is not None)
@@ -103,6 +130,9 @@ class Sequences(Domain[tuple[T, ...]]):
     def size(self, value: tuple[T, ...]) -> Size:
         parts = Size.total(map(self._element.size, value))
         return parts._replace(steps=len(value), detail=parts.detail + parts.steps)
+
+    def measure(self, value: tuple[T, ...]) -> tuple[int, str]:
+        return len(value), "terms"
 
     def on_boundary(self, value: tuple[T, ...]) -> bool:
         shortest = len(value) == self._shortest != self._longest
@@ -151,7 +181,7 @@ class Function(Generic[T]):
         return len(self.values)
 
     def __str__(self) -> str:
-        return show(self.values)
+        return show_row(self.values, show)
 
 
 class Functions(DomainOnSpace[Function[T]]):

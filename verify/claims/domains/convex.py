@@ -97,6 +97,9 @@ class ConvexFunctions(Domain[ConvexFunction]):
     def size(self, value: ConvexFunction) -> Size:
         return self._lines.size(value.lines)._replace(members=len(value.lines), steps=0)
 
+    def measure(self, value: ConvexFunction) -> tuple[int, str]:
+        return len(value.lines), "lines"
+
     def on_boundary(self, value: ConvexFunction) -> bool:
         return len(value.lines) == 1 < self._max_lines
 

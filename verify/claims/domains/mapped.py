@@ -1,6 +1,7 @@
 """A domain that is another one seen through a map."""
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from typing import Generic, TypeVar
 
 from constructions.errors import InputError
@@ -58,6 +59,11 @@ class Mapped(Domain[T], Generic[S, T]):
 
     def size(self, value: T) -> Size:
         return self.inner.size(self.back(value))
+
+    def measure(self, value: T) -> tuple[int | Fraction, str]:
+        if isinstance(value, int | Fraction):
+            return super().measure(value)
+        return self.inner.measure(self.back(value))
 
     def on_boundary(self, value: T) -> bool:
         return self.inner.on_boundary(self.back(value))

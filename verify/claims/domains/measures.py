@@ -13,12 +13,14 @@ from constructions.measures.family import Family
 from constructions.measures.space import Event, Space
 from verify.claims.domains.base import Domain, DomainOnSpace, Merge, Size
 from verify.claims.domains.scalars import rational_from_json, smaller_denominators
-from verify.claims.domains.scope import Points, Scope, SpaceName, Symbols
+from verify.claims.domains.scope import Points, Scope, SpaceName, Symbols, numbered_space
 from verify.claims.domains.source import Source
-from verify.claims.values import Json, abridged, json_list, plain
+from verify.claims.patterns import LONG_ROW, show_row
+from verify.claims.values import Json, abridged, json_list, plain, show
 
 _MAX_LISTED_POINTS = 16
 _MAX_LISTED_LAWS = 20_000
+_LONGEST_ROUND_TOTAL = 10**9
 
 
 @lru_cache(maxsize=64)
@@ -48,6 +50,12 @@ class Distributions(DomainOnSpace[Distribution]):
         masses = json_list(data, "a distribution", len(space))
         return Distribution([rational_from_json(mass, "a mass") for mass in masses], space)
 
+    def show(self, value: Distribution) -> str:
+        is_long = len(value) > LONG_ROW and value.space == numbered_space(
+            len(value), value.space.name
+        )
+        return show_row(value.masses, show) if is_long else show(value)
+
     def enumerate(self, scope: Scope) -> Iterator[Distribution] | None:
         space = self.space(scope)
         if math.comb(scope.denominator + len(space), len(space)) > _MAX_LISTED_LAWS:
@@ -58,6 +66,8 @@ class Distributions(DomainOnSpace[Distribution]):
         weights, total = value.scaled()
         # A failure often lies in the support alone, which rounding would destroy.
         yield Distribution.from_integers((min(weight, 1) for weight in weights), value.space)
+        if len(weights) > LONG_ROW or total > _LONGEST_ROUND_TOTAL:
+            yield from _in_round_proportions(value)
         for denominator in smaller_denominators(total):
             yield self.rounded(value, denominator)
             if 0 not in weights and denominator >= len(weights):
@@ -87,11 +97,31 @@ class Distributions(DomainOnSpace[Distribution]):
         weights, total = value.scaled()
         return Size(denominator=total, detail=total + len(weights) - weights.count(0))
 
+    def measure(self, value: Distribution) -> tuple[int, str]:
+        return len(value), "points"
+
     def on_boundary(self, value: Distribution) -> bool:
         return 0 in value.scaled()[0]
 
     def symbolic(self, symbols: Symbols) -> Distribution:
         return symbols.distribution(self.space(symbols))
+
+
+def _in_round_proportions(law: Distribution) -> Iterator[Distribution]:
+    """With few digits in each weight. Unlike rounding, this keeps ties and tiny masses."""
+    weights = law.scaled()[0]
+    least = min(filter(None, weights))
+    for unit, digits in ((1, 0), (1, 1), (2, 1), (3, 2), (10, 2), (100, 3)):
+        units = [(2 * weight * unit + least) // (2 * least) for weight in weights]
+        steps = [10 ** max(0, math.floor(math.log10(u or 1)) + 1 - max(1, digits)) for u in units]
+        rounded = (
+            s if not digits and u else (u + s // 2) // s * s
+            for u, s in zip(units, steps, strict=True)
+        )
+        yield Distribution.from_integers(rounded, law.space)
+    for divisor in (10**16, 10**4, 10):
+        lifted = (w // divisor if w > least * divisor * 100 else w for w in weights)
+        yield Distribution.from_integers(lifted, law.space)
 
 
 def _round(law: Distribution, denominator: int, least: int = 0) -> Distribution:
@@ -247,6 +277,9 @@ class Families(Domain[Family]):
     def size(self, value: Family) -> Size:
         return Size.total(map(self._member.size, value))._replace(members=len(value))
 
+    def measure(self, value: Family) -> tuple[int, str]:
+        return len(value), "members"
+
     def on_boundary(self, value: Family) -> bool:
         return any(map(self._member.on_boundary, value))
 
@@ -276,6 +309,10 @@ def families(
 class Events(DomainOnSpace[Event]):
     def draw(self, source: Source) -> Event:
         space = self.space(source)
+        if source.far and source.chance(2, 3):
+            weights = source.shape(len(space))
+            middle = sorted(weights)[len(weights) // 2] + source.integer(0, 1)
+            return Event(space, sum(1 << i for i, w in enumerate(weights) if w >= middle))
         if source.chance(1, 5):
             return Event(space, 1 << source.integer(0, len(space) - 1))
         return Event(space, source.integer(0, space.whole.mask))
@@ -306,6 +343,9 @@ class Events(DomainOnSpace[Event]):
 
     def size(self, value: Event) -> Size:
         return Size(detail=len(value))
+
+    def measure(self, value: Event) -> tuple[int, str]:
+        return len(value), "members"
 
     def symbolic(self, symbols: Symbols) -> Event:
         return symbols.choice(list(self.space(symbols).events()))

@@ -190,6 +190,9 @@ class AdaptiveProcesses(Domain[AdaptiveProcess]):
         tables, table = self._open(value)
         return tables.size(table)._replace(steps=value.horizon)
 
+    def measure(self, value: AdaptiveProcess) -> tuple[int, str]:
+        return value.horizon, "rounds"
+
     def on_boundary(self, value: AdaptiveProcess) -> bool:
         tables, table = self._open(value)
         return value.horizon == self._shortest != self._longest or tables.on_boundary(table)

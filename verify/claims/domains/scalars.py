@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from heapq import merge
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -12,7 +13,7 @@ from constructions.exact.reals.functions import Symbolic
 from constructions.exact.reals.number import Real
 from verify.claims.domains.base import Domain, EmptyDomainError, Size
 from verify.claims.domains.scope import Scope, Symbols
-from verify.claims.domains.source import DENSE_WEIGHT, Source
+from verify.claims.domains.source import DENSE_WEIGHT, LARGEST_INTEGER, Source
 from verify.claims.values import Json, abridged, plain, show
 
 T = TypeVar("T")
@@ -72,7 +73,7 @@ class Rationals(Domain[Fraction]):
         if self._is_bounded:
             return 0
         if source.far and source.far.integer:
-            return source.huge(source.far.integer)
+            return source.huge(LARGEST_INTEGER)
         return source.magnitude(_USUAL_WIDTH) if source.chance(1, 2) else source.choice((1, 2, 4))
 
     def draw(self, source: Source) -> Fraction:
@@ -132,8 +133,18 @@ class Rationals(Domain[Fraction]):
         for denominator in smaller_denominators(value.denominator):
             below = math.floor(value * denominator)
             yield from (Fraction(below, denominator), Fraction(below + 1, denominator))
+        yield from self._shorter_decimals(value)
         yield value.limit_denominator(max(1, value.denominator - 1))
         yield from (end for end in (self.low, self.high) if end is not None)
+
+    def _shorter_decimals(self, value: Fraction) -> Iterator[Fraction]:
+        """For a value very near an end: the same, with a gap of one over a power of ten."""
+        edges = (Fraction(0), *(end for end in (self.low, self.high) if end is not None))
+        edge = min(edges, key=lambda edge: abs(value - edge))
+        if 0 < abs(gap := value - edge) * DENSE_WEIGHT**2 < 1:
+            digits = math.floor(math.log10(gap.denominator) - math.log10(abs(gap.numerator)))
+            for fewer in (*_towards(1, digits), digits, digits + 1):
+                yield edge + Fraction(1 if gap > 0 else -1, 10**fewer)
 
     def rounded(self, value: Fraction, denominator: int) -> Fraction:
         nearest = Fraction(round(value * denominator), denominator)
@@ -162,6 +173,9 @@ class Rationals(Domain[Fraction]):
 
     def size(self, value: Fraction) -> Size:
         return Size(denominator=value.denominator, detail=value.denominator + abs(value.numerator))
+
+    def measure(self, value: Fraction) -> tuple[Fraction, str]:
+        return value, ""
 
     def on_boundary(self, value: Fraction) -> bool:
         return self.low != self.high and value in (self.low, self.high)
@@ -211,6 +225,11 @@ def _towards(goal: int, value: int) -> Iterator[int]:
         distance //= 2
 
 
+def shorter_lengths(least: int, length: int) -> Iterator[int]:
+    """Lengths to try below the given one, the shortest first."""
+    return _towards(max(1, least), length) if length > least else iter(())
+
+
 class Integers(Domain[int]):
     """A range of integers. A missing end is None."""
 
@@ -233,7 +252,7 @@ class Integers(Domain[int]):
     def draw(self, source: Source) -> int:
         if source.far and source.far.integer and source.chance(3, 4):
             sign = -1 if self._first < self._simplest and source.chance(1, 2) else 1
-            room = abs(self._clipped(self._simplest + sign * source.far.integer) - self._simplest)
+            room = abs(self._clipped(self._simplest + sign * LARGEST_INTEGER) - self._simplest)
             if room > _USUAL_INTEGERS:
                 return self._simplest + sign * source.huge(room)
         low = min(self._first + source.interior, self._last)
@@ -255,12 +274,14 @@ class Integers(Domain[int]):
         return value.numerator
 
     def _listed(self, scope: Scope) -> range:
-        reach = _INTEGERS_PER_LEVEL * scope.denominator - 1
+        reach = max(_INTEGERS_PER_LEVEL * scope.denominator - 1, scope.length)
         last = min(self._last, self._simplest + reach)
         return range(max(self._first, self._simplest - reach), last + 1)
 
-    def enumerate(self, scope: Scope) -> list[int]:
-        return sorted(self._listed(scope), key=abs)
+    def enumerate(self, scope: Scope) -> Iterator[int]:
+        listed = self._listed(scope)
+        below = range(self._simplest - 1, listed.start - 1, -1)
+        return merge(below, range(self._simplest, listed.stop), key=abs)
 
     def extent(self, scope: Scope) -> str:
         listed = self._listed(scope)
@@ -326,6 +347,7 @@ class SampledFrom(Domain[T]):
     def __init__(self, values: list[T], names: list[str] | None) -> None:
         self._values = values
         self._names = names
+        self._are_numbers = not names and all(type(value) in (int, Fraction) for value in values)
         self._forms = names or [plain(value) for value in values]
 
     def _position(self, value: T) -> int:
@@ -362,6 +384,11 @@ class SampledFrom(Domain[T]):
 
     def size(self, value: T) -> Size:
         return Size(detail=self._position(value))
+
+    def measure(self, value: T) -> tuple[int | Fraction, str]:
+        if self._are_numbers:
+            return super().measure(value)
+        return self._position(value) + 1, "in its list"
 
     def symbolic(self, symbols: Symbols) -> T:
         return symbols.choice(self._values)

@@ -18,9 +18,11 @@ Style: TypeAlias = Literal["grid", "sparse", "dense", "skewed"]
 
 DEFAULT_MAX_POINTS = 6
 DENSE_WEIGHT = 1000
+LARGEST_INTEGER = 10**12
 _FARTHEST = 10**15
 _BOLDEST_FACTOR = 32
 _SIGNIFICANT_DIGITS = 4
+_KEPT_BITS = 16
 
 _STYLES: tuple[Style, ...] = (
     "grid",
@@ -153,7 +155,7 @@ class Source(Scope, ABC):
         return weights
 
     def _fresh(self, count: int) -> list[int]:
-        if self.far:
+        if self.far and (count > DEFAULT_MAX_POINTS or self.chance(2, 3)):
             return self.shape(count)
         if self.style == "dense":
             return [self.integer(1, DENSE_WEIGHT) for _ in range(count)]
@@ -185,6 +187,8 @@ class Source(Scope, ABC):
 
     def nudged(self, weights: Sequence[int]) -> list[int]:
         """Weights near the given ones, at a distance of any order of magnitude."""
+        if self.far:
+            return self._reshaped(weights)
         total = sum(weights)
         on_grid = total < DENSE_WEIGHT and self.chance(1, 4)
         if total > DENSE_WEIGHT**3:
@@ -208,6 +212,21 @@ class Source(Scope, ABC):
             position = self.integer(0, len(moved) - 1)
             moved[position] = max(least, moved[position] * self.integer(2, 32) // 12)
         return moved if any(moved) else list(weights)
+
+    def _reshaped(self, weights: Sequence[int]) -> list[int]:
+        """A step that keeps a pattern, and tiny weights tiny: a part of the row is rescaled."""
+        position, kind = self.integer(0, len(weights) - 1), self.integer(0, 3)
+        if kind == 0:
+            position = self.choice((0, len(weights) - 1))
+        factor = self.rescaled(Fraction(1))
+        excess = max(0, min(filter(None, weights)).bit_length() - _KEPT_BITS)
+        moved = []
+        for i, weight in enumerate(weights):
+            is_chosen = (i == position, weight == weights[position], i >= position)[kind % 3]
+            moved.append(
+                (weight >> excess) * (factor.numerator if is_chosen else factor.denominator)
+            )
+        return moved
 
     def rational(self, low: Fraction, high: Fraction) -> Fraction:
         """A rational in the closed range, in the instance's style."""

@@ -1,0 +1,177 @@
+"""Measuring the work of evaluations in steps of Python, so that a budget is the same anywhere."""
+
+from __future__ import annotations
+
+import fractions
+import signal
+import sys
+import threading
+import tracemalloc
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from types import CodeType, FrameType
+from typing import Any, Self, TypeVar
+
+from verify.evaluation.trust import ROOT, is_claims_file
+
+T = TypeVar("T")
+
+# One call into C is a single step however long it runs, so the processor's time is a last resort.
+_LONGEST_SECONDS = 3
+_FREE, _CALLS, _LINES, _ARITHMETIC, _POWER, _UNREPEATABLE = range(6)
+_OPERATIONS = frozenset({"_add", "_sub", "_mul", "_div", "_floordiv", "_mod", "_richcmp"})
+_FIRST_TIME_ONLY = frozenset({"_find_and_load", "__subclasscheck__"})
+_OPERATION_COST = 4
+_SAMPLED = 8
+_BITS_PER_STEP = 256
+_MATHEMATICS = str(ROOT / "constructions")
+_NUMBERS = str(ROOT / "constructions" / "exact")
+
+_kinds: dict[CodeType, int] = {}
+
+
+class WorkExceeded(BaseException):
+    """Ends a computation that grew too large. A claim's ``except Exception`` lets it through."""
+
+
+def _kind(frame: FrameType) -> int:
+    code = frame.f_code
+    name, file = code.co_name, code.co_filename
+    if name in _FIRST_TIME_ONLY or hasattr(frame.f_globals.get(name), "cache_info"):
+        # Whether it runs depends on what this process did before.
+        return _UNREPEATABLE
+    if name in ("__enter__", "__exit__", "__del__") or file == __file__:
+        return _FREE
+    if file == fractions.__file__:
+        return _ARITHMETIC if name in _OPERATIONS else _POWER if name == "__pow__" else _FREE
+    if is_claims_file(file) or (file.startswith(_MATHEMATICS) and not file.startswith(_NUMBERS)):
+        return _LINES
+    return _CALLS if file.startswith(str(ROOT)) or "-packages" in file else _FREE
+
+
+def _bits(number: Any) -> int:
+    if not isinstance(number, int | fractions.Fraction):
+        return 0
+    return int(number.numerator).bit_length() + int(number.denominator).bit_length()
+
+
+class Meter:
+    """Counts the work done inside ``with``, and raises WorkExceeded once it passes the limit.
+
+    A step is a call, or a line of the claim or of the constructions. Arithmetic on long fractions
+    counts by the square of their length.
+    """
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self.spent = 0
+        self._operations = 0
+        self._is_paused = False
+        self._exits = ExitStack()
+
+    def __enter__(self) -> Self:
+        self._exits.enter_context(_alarm())
+        self._earlier = sys.gettrace()
+        sys.settrace(self._on_call)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        sys.settrace(self._earlier)
+        self._exits.close()
+
+    def _on_call(self, frame: FrameType, event: str, _: object) -> Any:
+        if self._is_paused:
+            return None
+        kind = _kinds.get(frame.f_code)
+        if kind is None:
+            kind = _kinds[frame.f_code] = _kind(frame)
+        if kind == _FREE:
+            return None
+        if kind == _UNREPEATABLE:
+            self._is_paused, frame.f_trace_lines = True, False
+            return self._until_return
+        self.spent += 1 if kind < _ARITHMETIC else self._cost_of(kind, frame)
+        if self.spent > self.limit:
+            raise WorkExceeded
+        return self._on_line if kind == _LINES else None
+
+    def _on_line(self, frame: FrameType, event: str, _: object) -> Any:
+        self.spent += 1
+        if self.spent > self.limit and event == "line":
+            raise WorkExceeded
+        return self._on_line
+
+    def _until_return(self, frame: FrameType, event: str, _: object) -> Any:
+        self._is_paused = event != "return"
+        return self._until_return
+
+    def _cost_of(self, kind: int, frame: FrameType) -> int:
+        self._operations += 1
+        if kind == _ARITHMETIC and self._operations % _SAMPLED:
+            return _OPERATION_COST
+        first, second = (frame.f_locals[name] for name in frame.f_code.co_varnames[:2])
+        if kind == _ARITHMETIC:
+            return _OPERATION_COST + _SAMPLED * _bits(first) * _bits(second) // _BITS_PER_STEP**2
+        exponent = abs(int(second)) if isinstance(second, int | fractions.Fraction) else 1
+        return _OPERATION_COST + (max(0, _bits(first) - 2) * exponent // _BITS_PER_STEP) ** 2 // 8
+
+
+@contextmanager
+def _alarm() -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread() or sys.platform == "win32":
+        yield
+        return
+
+    def stop(*_: object) -> None:
+        raise WorkExceeded
+
+    handler = signal.signal(signal.SIGVTALRM, stop)
+    timer = signal.setitimer(signal.ITIMER_VIRTUAL, _LONGEST_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, *timer)
+        signal.signal(signal.SIGVTALRM, handler or signal.SIG_DFL)
+
+
+def with_peak_memory(compute: Callable[[], T]) -> tuple[T, int]:
+    """The result, and the most bytes in use on the way. It shows huge integers and arrays."""
+    was_tracing = tracemalloc.is_tracing()
+    tracemalloc.start()
+    tracemalloc.reset_peak()
+    before = tracemalloc.get_traced_memory()[0]
+    try:
+        return compute(), tracemalloc.get_traced_memory()[1] - before
+    finally:
+        if not was_tracing:
+            tracemalloc.stop()
+
+
+class Effort:
+    """An allowance of work for many like computations. Only a few of them need be measured."""
+
+    _EVERY = 32
+    _FIRST = 3
+
+    def __init__(self, allowance: int) -> None:
+        self.left = allowance
+        self._count = 0
+        self._typical = 0
+
+    def spend(self, compute: Callable[[], T]) -> T:
+        """Raises WorkExceeded when the allowance is gone."""
+        self._count += 1
+        if self._count > self._FIRST and self._count % self._EVERY:
+            self.charge()
+            return compute()
+        with Meter(self.left) as meter:
+            result = compute()
+        self._typical = (self._typical + meter.spent) // 2 if self._typical else meter.spent
+        self.left -= meter.spent
+        return result
+
+    def charge(self, share: int = 1) -> None:
+        """Count one typical computation, or that part of one."""
+        self.left -= self._typical // share
+        if self.left < 0:
+            raise WorkExceeded
