@@ -7,6 +7,7 @@ from verify.claims.claim import Claim
 from verify.evaluation.evaluator import Evaluator
 from verify.evaluation.instances import Inputs
 from verify.evaluation.options import Focus, Options
+from verify.evaluation.safeguards import safeguard
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,10 @@ class Task:
     claim: Claim
     options: Options
     focus: Focus = dataclasses.field(default_factory=Focus)
+
+    def __post_init__(self) -> None:
+        # Here the source is still at hand, and the guards go wherever the task is sent.
+        safeguard(self.claim)
 
     def evaluator(self) -> Evaluator:
         return Evaluator(Inputs(self.claim, self.options), self.focus)

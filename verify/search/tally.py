@@ -152,8 +152,8 @@ class Recorder:
         self.gaps = []
         if tally.distinct is not None:
             self._count_distinct(evaluation)
-        if cautions := getattr(evaluation, "cautions", ()):
-            tally.warn(cautions)
+        if evaluation.cautions:
+            tally.warn(evaluation.cautions)
         for name in evaluation.run.premises:
             if name not in tally.met and _has_room(tally.met, name):
                 tally.met[name] = None
