@@ -1,7 +1,10 @@
 """The formula behind an exact real, and balls that certainly contain its value."""
 
 import operator
-from collections.abc import Callable, Sequence
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
@@ -12,13 +15,25 @@ Ball: TypeAlias = Any  # a flint.arb: a midpoint and a radius
 # A program lists the distinct subformulas of a formula, each after its operands.
 #   ("rational", n, d)                     n/d in lowest terms
 #   ("logs", ((w, n, d), ...), scale)      Σ w·log(n/d) / scale, all integers
-#   (operation, i) or (operation, i, j)    an operation on the steps at those positions
+#   ("root", (c0, c1, ...), k)             the k-th smallest real root, from 0, of Σ c_i·x^i, which
+#                                          is irreducible, primitive and has a positive last c_i
+#   (operation, *positions)                an operation on the steps at those positions
 # A divisor is never zero. The argument of "log" or "^" is positive, except under a small
 # natural exponent.
 Step: TypeAlias = tuple[Any, ...]
 Program: TypeAlias = Sequence[Step]
 
-LEAVES = ("rational", "logs")
+LEAVES = ("rational", "logs", "root")
+
+# Arb has one precision for the whole process. A ball is valid at whichever is in force, so only
+# those who change it take turns.
+_PRECISION_LOCK = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_PRECISION_LOCK.acquire,
+        after_in_parent=_PRECISION_LOCK.release,
+        after_in_child=_PRECISION_LOCK.release,
+    )
 
 
 @cache
@@ -29,15 +44,28 @@ def flint() -> Any:
     return flint
 
 
+@contextmanager
+def working_precision(bits: int) -> Iterator[None]:
+    """Compute balls with this many bits, and then restore the precision. Safe among threads."""
+    with _PRECISION_LOCK:
+        context = flint().ctx
+        before, context.prec = context.prec, bits
+        try:
+            yield
+        finally:
+            context.prec = before
+
+
 def _rational_ball(numerator: int, denominator: int) -> Ball:
     ball = flint().arb(numerator)
     return ball if denominator == 1 else ball / denominator
 
 
 @lru_cache(maxsize=512)
-def _log_ball(numerator: int, denominator: int, _precision: int) -> Ball:
-    """Searches meet the same few masses again and again. The precision is only part of the key."""
-    return _rational_ball(numerator, denominator).log()
+def _log_ball(numerator: int, denominator: int, precision: int) -> Ball:
+    """Searches meet the same few masses again and again."""
+    with working_precision(precision):
+        return _rational_ball(numerator, denominator).log()
 
 
 def _logs_ball(terms: Sequence[tuple[int, int, int]], scale: int) -> Ball:
@@ -45,9 +73,33 @@ def _logs_ball(terms: Sequence[tuple[int, int, int]], scale: int) -> Ball:
     return sum([_log_ball(n, d, precision) * weight for weight, n, d in terms]) / scale
 
 
+@lru_cache(maxsize=256)
+def _real_roots(coefficients: tuple[int, ...], precision: int) -> list[Ball]:
+    with working_precision(precision):
+        roots = flint().fmpz_poly(list(coefficients)).complex_roots()
+    # The balls are disjoint, and a real root's imaginary part is exactly 0.
+    return sorted((z.real for z, _ in roots if z.imag.is_zero()), key=lambda ball: ball.mid())
+
+
+def root_ball(coefficients: tuple[int, ...], index: int) -> Ball:
+    """A ball around a "root" step, at the precision in force."""
+    return _real_roots(coefficients, flint().ctx.prec)[index]
+
+
+# The functions that no rewriting looks into.
+SPECIAL_FUNCTIONS: dict[str, Callable[..., Ball]] = {
+    "pi": lambda: flint().arb.pi(),
+    "normal_cdf": lambda x: (-x / flint().arb(2).sqrt()).erfc() / 2,
+    "chi_squared_cdf": lambda x, k: (x / 2).gamma_lower(k / 2, regularized=1),
+    "chi_squared_tail": lambda x, k: (x / 2).gamma_upper(k / 2, regularized=1),
+    "gamma": operator.methodcaller("gamma"),
+    "lambert_w": lambda x, lower=None: x.lambertw(0 if lower is None else -1),
+}
+
 BALL_OPERATIONS: dict[str, Callable[..., Ball]] = {
     "rational": _rational_ball,
     "logs": _logs_ball,
+    "root": root_ball,
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -56,6 +108,7 @@ BALL_OPERATIONS: dict[str, Callable[..., Ball]] = {
     "neg": operator.neg,
     "log": operator.methodcaller("log"),
     "exp": operator.methodcaller("exp"),
+    **SPECIAL_FUNCTIONS,
 }
 
 
@@ -92,7 +145,7 @@ def compile_program(root: Expression) -> list[Step]:
 def enclose(program: Program, precision: int) -> list[Ball]:
     """A ball around the value of every step, computed with `precision` bits."""
     balls: list[Ball] = []
-    with flint().ctx.workprec(precision):
+    with working_precision(precision):
         for operation, *operands in program:
             if operation not in LEAVES:
                 operands = [balls[position] for position in operands]
@@ -117,8 +170,10 @@ def precisions(program: Program) -> list[int]:
             integers += operands
         elif operation == "logs":
             integers += [part for term in operands[0] for part in term]
+        elif operation == "root":
+            integers += operands[0]
     # Two sides that agree to fourth order in an input's last digit still get separated.
-    wanted = 4096 + 6 * max(integer.bit_length() for integer in integers)
+    wanted = 4096 + 6 * max((integer.bit_length() for integer in integers), default=0)
     affordable = max(4096, min(1 << 19, (1 << 24) // (len(program) + len(integers) // 3)))
     last = min(wanted, affordable)
     return [*(bits for bits in (192, 1024, 1 << 13, 1 << 15, 1 << 17) if bits < last), last]

@@ -1,15 +1,25 @@
 """A formula as text or as LaTeX."""
 
 from fractions import Fraction
+from functools import partial, reduce
 from typing import NamedTuple
 
 from constructions.exact.rationals import format_rational
-from constructions.exact.reals.expressions import LEAVES, Program
+from constructions.exact.reals.expressions import LEAVES, SPECIAL_FUNCTIONS, Program
 
 # A formula that reuses its parts can be exponentially longer than its program.
 MAX_LENGTH = 1_000_000
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
+
+_LATEX_NAMES = {
+    "pi": r"\pi",
+    "normal_cdf": r"\Phi",
+    "chi_squared_cdf": r"F_{\chi^2}",
+    "gamma": r"\Gamma",
+    "lambert_w": "W",
+    "root": r"\operatorname{root}",
+}
 
 
 class _Text(NamedTuple):
@@ -33,6 +43,10 @@ def format_program(program: Program, latex: bool = False) -> str:
             text = writer.rational(Fraction(*operands))
         elif operation == "logs":
             text = writer.logs(*operands)
+        elif operation == "root":
+            text = writer.root(*operands)
+        elif operation in SPECIAL_FUNCTIONS:
+            text = writer.special(operation, *(texts[operand] for operand in operands))
         elif operation == "^" and program[operands[1]] == ("rational", 1, 2):
             text = writer.call("sqrt", texts[operands[0]])
         else:
@@ -53,6 +67,25 @@ class _Writer:
 
     def call(self, function: str, argument: _Text) -> _Text:
         return _Text(f"{function}({argument})", _ATOM)
+
+    def named(self, function: str, *arguments: object) -> _Text:
+        listed = ", ".join(map(str, arguments))
+        return _Text(f"{function}({listed})" if arguments else function.upper(), _ATOM)
+
+    def special(self, function: str, *arguments: _Text) -> _Text:
+        if function != "chi_squared_tail":
+            return self.named(function, *arguments)
+        return self.apply("-", _Text("1", _ATOM), self.named("chi_squared_cdf", *arguments))
+
+    def root(self, coefficients: tuple[int, ...], index: int) -> _Text:
+        x = _Text("x", _ATOM)
+        terms = []
+        for degree, coefficient in reversed(list(enumerate(coefficients))):
+            term = self.rational(Fraction(coefficient))
+            raised = self.apply("^", x, _Text(str(degree), _ATOM)) if degree > 1 else x
+            if coefficient:
+                terms.append(self.apply("*", term, raised) if degree else term)
+        return self.named("root", reduce(partial(self.apply, "+"), terms), index)
 
     def quotient(self, top: _Text, bottom: _Text) -> str:
         return f"{self.bound(top, _PRODUCT)}/{self.bound(bottom, _POWER)}"
@@ -118,6 +151,11 @@ class _LatexWriter(_Writer):
         if function == "sqrt":
             return _Text(rf"\sqrt{{{argument}}}", _POWER)
         return _Text(rf"\{function}{self.bracket(str(argument))}", _POWER)
+
+    def named(self, function: str, *arguments: object) -> _Text:
+        name = _LATEX_NAMES[function]
+        listed = ", ".join(map(str, arguments))
+        return _Text(name + self.bracket(listed), _POWER) if arguments else _Text(name, _ATOM)
 
     def quotient(self, top: _Text, bottom: _Text) -> str:
         return rf"\frac{{{top.body}}}{{{bottom.body}}}"

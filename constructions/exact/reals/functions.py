@@ -1,25 +1,26 @@
 """Exact log, exp, sqrt and powers. Each returns a Fraction when the value is plainly rational."""
 
 import math
-import numbers
-from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any, cast
+from typing import cast
 
-from constructions.errors import FloatError, InputError
-from constructions.exact.rationals import NonRational, brief, rational
-from constructions.exact.reals.expressions import flint
+from constructions.errors import InputError
+from constructions.exact.rationals import brief
 from constructions.exact.reals.number import (
     INFINITY,
     ExactReal,
     Real,
     RealLike,
     apply,
+    as_fraction,
+    as_real,
     leaf,
+    raise_to,
     sign,
     simplest,
 )
+from constructions.exact.reals.symbols import Symbolic, symbol_among
 from constructions.exact.strict import ratio
 
 __all__ = [
@@ -39,43 +40,11 @@ __all__ = [
     "sqrt",
 ]
 
-# A rational power longer than this stays a formula.
-MAX_POWER_BITS = 1 << 18
-_LARGEST_UNSIGNED_POWER = 64
-
-
-class Symbolic(NonRational, ABC):
-    """A solver's symbol that evaluates the functions of this module in its own way."""
-
-    __slots__ = ()
-
-    @abstractmethod
-    def evaluate(self, function: str, *arguments: Any) -> Any:
-        """The value of "log", "exp", "power", "floor" or "ceil", where this is an argument."""
-
-
-def _symbol_among(*arguments: object) -> Symbolic | None:
-    for argument in arguments:
-        # Testing the plain base class first is several times quicker.
-        if isinstance(argument, NonRational) and isinstance(argument, Symbolic):
-            return argument
-    return None
-
-
-def _read(value: object, name: str) -> Real:
-    if isinstance(value, Real):
-        return value
-    if isinstance(value, NonRational):
-        raise TypeError(f"{name} must be a number: logs, roots and exp do not run on symbols")
-    return leaf("rational", *rational(value, name).as_integer_ratio())
-
-
-def _fraction(node: Real) -> Fraction | None:
-    return Fraction(*node._operands) if node._operation == "rational" else None
-
 
 def is_infinite(value: object) -> bool:
     """Whether a number of any exact type is ∞ or −∞."""
+    if (symbol := symbol_among(value)) is not None:
+        return cast(bool, symbol.evaluate("is_infinite", value))
     return isinstance(value, Real) and value.is_infinite
 
 
@@ -87,11 +56,11 @@ def log(x: RealLike, base: RealLike | None = None) -> ExactReal:
     >>> log(Fraction(4, 3)), log(8, 2), log(0)
     (log(4/3), Fraction(3, 1), -∞)
     """
-    if (symbol := _symbol_among(x, base)) is not None:
+    if (symbol := symbol_among(x, base)) is not None:
         return cast(Real, symbol.evaluate("log", *([x] if base is None else [x, base])))
-    node = _read(x, "the argument of log")
+    node = as_real(x, "the argument of log")
     if base is not None:
-        return _log_to_base(node, _read(base, "the base of log"))
+        return _log_to_base(node, as_real(base, "the base of log"))
     direction = sign(node)
     if direction < 0:
         raise InputError(f"log is undefined at the negative number {brief(node)}")
@@ -107,7 +76,7 @@ def log(x: RealLike, base: RealLike | None = None) -> ExactReal:
 
 def log_of_base(base: RealLike) -> ExactReal:
     """log(base). Raises InputError unless it is a base: finite, positive and not 1."""
-    node = _read(base, "the base of log")
+    node = as_real(base, "the base of log")
     if node.is_infinite or sign(node) <= 0 or node == 1:
         raise InputError(
             f"the base of log must be finite, positive and not 1, but is {brief(node)}"
@@ -117,7 +86,7 @@ def log_of_base(base: RealLike) -> ExactReal:
 
 def _log_to_base(x: Real, base: Real) -> ExactReal:
     quotient = log(x) / log_of_base(base)
-    if isinstance(quotient, Real) and _fraction(x) and _fraction(base):
+    if isinstance(quotient, Real) and as_fraction(x) and as_fraction(base):
         whole = quotient._ball.unique_fmpz() if quotient._ball.is_finite() else None
         if whole is not None and power(base, int(whole)) == x:
             return ratio(int(whole), 1)
@@ -139,12 +108,12 @@ def exp(x: RealLike) -> ExactReal:
     >>> exp(log(3)), exp(1) * exp(2) == exp(3)
     (Fraction(3, 1), True)
     """
-    if (symbol := _symbol_among(x)) is not None:
+    if (symbol := symbol_among(x)) is not None:
         return cast(Real, symbol.evaluate("exp", x))
-    node = _read(x, "the argument of exp")
+    node = as_real(x, "the argument of exp")
     if node.is_infinite:
         return node if node is INFINITY else ratio(0, 1)
-    if _fraction(node) == 0:
+    if as_fraction(node) == 0:
         return ratio(1, 1)
     if node._operation == "log":
         return simplest(node._operands[0])
@@ -160,12 +129,12 @@ def _multiple_of_one_log(node: Real) -> tuple[Fraction, Fraction] | None:
         first, last = node._operands[0], node._operands[-1]
         if node._operation == "neg":
             node, multiple = first, -multiple
-        elif (factor := _fraction(last)) is not None:
+        elif (factor := as_fraction(last)) is not None:
             node, multiple = (
                 first,
                 multiple * factor if node._operation == "*" else multiple / factor,
             )
-        elif node._operation == "*" and (factor := _fraction(first)) is not None:
+        elif node._operation == "*" and (factor := as_fraction(first)) is not None:
             node, multiple = last, multiple * factor
         else:
             return None
@@ -181,9 +150,9 @@ def sqrt(x: RealLike) -> ExactReal:
     >>> sqrt(Fraction(9, 4)), sqrt(8) == 2 * sqrt(2)
     (Fraction(3, 2), True)
     """
-    if (symbol := _symbol_among(x)) is not None:
+    if (symbol := symbol_among(x)) is not None:
         return cast(Real, symbol.evaluate("power", x, Fraction(1, 2)))
-    return _power(_read(x, "the argument of sqrt"), leaf("rational", 1, 2))
+    return raise_to(as_real(x, "the argument of sqrt"), leaf("rational", 1, 2))
 
 
 def power(x: RealLike, exponent: RealLike) -> ExactReal:
@@ -195,54 +164,7 @@ def power(x: RealLike, exponent: RealLike) -> ExactReal:
     >>> power(8, Fraction(-2, 3)), power(2, Fraction(1, 3))
     (Fraction(1, 4), 2**(1/3))
     """
-    if isinstance(exponent, numbers.Real) and not isinstance(exponent, numbers.Rational):
-        raise FloatError(
-            f"a power with the float {exponent} is inexact; "
-            "write sqrt(x), or power(x, Fraction(a, b))"
-        )
-    if (symbol := _symbol_among(x, exponent)) is not None:
-        return cast(Real, symbol.evaluate("power", x, exponent))
-    return _power(_read(x, "the base of a power"), _read(exponent, "the exponent"))
-
-
-def _power(base: Real, exponent: Real) -> ExactReal:
-    x, y = _fraction(base), _fraction(exponent)
-    if y == 0 or x == 1:
-        return ratio(1, 1)
-    if y == 1:
-        return simplest(base)
-    is_integer = y is not None and y.denominator == 1
-    if x is None and y and is_integer and 0 < y <= _LARGEST_UNSIGNED_POWER and not base.is_infinite:
-        return apply("^", base, exponent)
-    direction = sign(base)
-    if direction < 0:
-        if y is None or not is_integer:
-            raise InputError(
-                f"the negative number {brief(base)} has no real power {brief(exponent)}"
-            )
-        return -_power(-base, exponent) if y % 2 else _power(-base, exponent)
-    if direction == 0:
-        if sign(exponent) < 0:
-            raise ZeroDivisionError("0 was raised to a negative power")
-        return ratio(int(sign(exponent) == 0), 1)
-    if base.is_infinite or exponent.is_infinite:
-        return exp(exponent * log(base))
-    if x is not None and y is not None and (exact := _rational_power(x, y)) is not None:
-        return ratio(exact.numerator, exact.denominator)
-    return apply("^", base, exponent)
-
-
-def _rational_power(x: Fraction, y: Fraction) -> Fraction | None:
-    bits = max(x.numerator, x.denominator).bit_length()
-    if y.denominator > bits or bits * abs(y.numerator) > MAX_POWER_BITS * y.denominator:
-        return None
-    roots = []
-    for part in x.as_integer_ratio():
-        root = flint().fmpz(part).root(y.denominator)
-        if root**y.denominator != part:
-            return None
-        roots.append(int(root))
-    return Fraction(*roots) ** y.numerator
+    return raise_to(x, exponent)
 
 
 def floor(x: RealLike) -> int:
@@ -251,9 +173,9 @@ def floor(x: RealLike) -> int:
     >>> floor(log(1000) / log(10)), ceil(sqrt(2))
     (3, 2)
     """
-    if (symbol := _symbol_among(x)) is not None:
+    if (symbol := symbol_among(x)) is not None:
         return cast(int, symbol.evaluate("floor", x))
-    return math.floor(simplest(_read(x, "the argument of floor")))
+    return math.floor(simplest(as_real(x, "the argument of floor")))
 
 
 def ceil(x: RealLike) -> int:
@@ -262,6 +184,6 @@ def ceil(x: RealLike) -> int:
     >>> ceil(log(1000))
     7
     """
-    if (symbol := _symbol_among(x)) is not None:
+    if (symbol := symbol_among(x)) is not None:
         return cast(int, symbol.evaluate("ceil", x))
-    return math.ceil(simplest(_read(x, "the argument of ceil")))
+    return math.ceil(simplest(as_real(x, "the argument of ceil")))

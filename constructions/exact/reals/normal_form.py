@@ -1,13 +1,21 @@
 """Rewriting a formula as a polynomial in independent atoms, where a tie becomes 0."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
 
 from constructions.exact.reals.coprime_base import CoprimeBase
-from constructions.exact.reals.expressions import LEAVES, Ball, Program, enclose, precisions
+from constructions.exact.reals.expressions import (
+    LEAVES,
+    SPECIAL_FUNCTIONS,
+    Ball,
+    Program,
+    ball_sign,
+    enclose,
+    precisions,
+)
 from constructions.exact.reals.ordered_ring import OrderedRing
 from constructions.exact.reals.polynomials import (
     Exponents,
@@ -50,12 +58,18 @@ class _Rewriting:
         self.forms: list[Polynomial] = []
         self.uses = Counter(i for step in program if step[0] not in LEAVES for i in step[1:])
         self.balls = cache(partial(enclose, program))
+        self.calls: dict[Hashable, Polynomial] = {}
         self.factored = cache(lambda position: self.ring.factor(self.forms[position]))
 
     def run(self) -> Polynomial:
         for position, (operation, *operands) in enumerate(self.program):
             try:
-                form = self._rewrite(operation, *operands)
+                if operation == "root":
+                    form = self._root(position, *operands)
+                elif operation in SPECIAL_FUNCTIONS:
+                    form = self._call(position, operation, *operands)
+                else:
+                    form = self._rewrite(operation, *operands)
             except NoNormalForm:
                 # The step still cancels against other uses of itself.
                 atom = self.ring.atom("opaque", partial(self._ball, position), positive=False)
@@ -65,6 +79,28 @@ class _Rewriting:
 
     def _ball(self, position: int, precision: int) -> Ball:
         return self.balls(precision)[position]
+
+    def _ball_sign(self, position: int) -> int:
+        for precision in self.ring.precisions:
+            if sign := ball_sign(self._ball(position, precision)):
+                return sign
+        raise NoNormalForm
+
+    def _root(self, position: int, coefficients: tuple[int, ...], index: int) -> Polynomial:
+        sign = self._ball_sign(position)
+        return {((self.ring.atom("root", (coefficients, index, sign)), 1),): sign}
+
+    def _call(self, position: int, function: str, *operands: int) -> Polynomial:
+        """One positive atom for each function and arguments, however those were written."""
+        key = (function, *(frozenset(self.forms[operand].items()) for operand in operands))
+        if key not in self.calls:
+            sign = self._ball_sign(position)
+            argument = self._factor(operands[0]) if function == "lambert_w" else None
+            atom = self.ring.atom("opaque", lambda bits: abs(self._ball(position, bits)))
+            if argument is not None:
+                self.ring.lambert[atom] = argument
+            self.calls[key] = {((atom, 1),): sign}
+        return dict(self.calls[key])
 
     def _rewrite(self, operation: str, *operands: int) -> Polynomial:
         ring, forms = self.ring, self.forms

@@ -8,10 +8,10 @@ import operator
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from constructions.errors import FloatError, InputError, UndecidedError
-from constructions.exact.rationals import exact_spelling
+from constructions.exact.rationals import NonRational, brief, exact_spelling, rational
 from constructions.exact.reals.expressions import (
     BALL_OPERATIONS,
     LEAVES,
@@ -21,13 +21,17 @@ from constructions.exact.reals.expressions import (
     compile_program,
 )
 from constructions.exact.reals.formulas import format_program
+from constructions.exact.reals.rational_powers import rational_power
 from constructions.exact.reals.signs import (
     nearest_float,
     nearest_integer,
     rational_candidate,
     sign_of,
 )
+from constructions.exact.reals.symbols import symbol_among
 from constructions.exact.strict import CONVERSION_ADVICE, is_strict, ratio, report_comparison
+
+_LARGEST_UNSIGNED_POWER = 64
 
 
 def _arithmetic(
@@ -66,7 +70,20 @@ def _add(left: Real, right: Real) -> Real:
 def _subtract(left: Real, right: Real) -> Real:
     if left._ball is None or right._ball is None or _is_integer(left, 0):
         return _add(left, -right)
+    if (tail := _tail(right)) is not None:
+        # A far tail stays itself: 1 − (1 − t) is t, and (1 − s) − (1 − t) is t − s.
+        if _is_integer(left, 1):
+            return tail
+        if (other := _tail(left)) is not None:
+            left, right = tail, other
     return left if _is_integer(right, 0) else _node("-", (left, right), left._ball - right._ball)
+
+
+def _tail(node: Real) -> Real | None:
+    """t, if the node is written as 1 − t."""
+    return (
+        node._operands[1] if node._operation == "-" and _is_integer(node._operands[0], 1) else None
+    )
 
 
 def _multiply(left: Real, right: Real) -> Real:
@@ -122,19 +139,15 @@ class Real(Expression):
     __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
 
     def __pow__(self, exponent: RealLike) -> ExactReal:
-        from constructions.exact.reals.functions import power
-
-        return power(self, exponent)
+        return raise_to(self, exponent)
 
     def __rpow__(self, base: RealLike) -> ExactReal:
-        from constructions.exact.reals.functions import power
-
         if isinstance(base, float):
             raise FloatError(
                 f"the base of x**y is the float {base} (Python turns a Fraction into one there); "
                 "write power(x, y), with a Fraction for x"
             )
-        return power(base, self)
+        return raise_to(base, self)
 
     def __neg__(self) -> Real:
         if self._ball is None:
@@ -249,7 +262,7 @@ def _signed_infinity(direction: int) -> Real:
 
 
 def leaf(operation: str, *data: Any) -> Real:
-    """A "rational" or a sum of "logs", as laid out in `expressions`."""
+    """A "rational", a sum of "logs" or a "root", as laid out in `expressions`."""
     return _node(operation, data, BALL_OPERATIONS[operation](*data))
 
 
@@ -281,6 +294,20 @@ def as_operand(value: object) -> Real | None:
     if isinstance(value, numbers.Real):
         raise FloatError(f"the float {value} met an exact real; {exact_spelling(float(value))}")
     return None
+
+
+def as_real(value: object, name: str) -> Real:
+    """An argument as a node. Raises FloatError for a float, and InputError for a non-number."""
+    if isinstance(value, Real):
+        return value
+    if isinstance(value, NonRational):
+        raise TypeError(f"{name} must be a number: logs, roots and exp do not run on symbols")
+    return leaf("rational", *rational(value, name).as_integer_ratio())
+
+
+def as_fraction(node: Real) -> Fraction | None:
+    """The node's value, if it is written as a rational."""
+    return Fraction(*node._operands) if node._operation == "rational" else None
 
 
 def simplest(node: Real) -> ExactReal:
@@ -316,3 +343,48 @@ def rational_value(value: Real) -> Fraction | None:
         if candidate is not None and value == candidate:
             return candidate
     return None
+
+
+def raise_to(x: RealLike, exponent: RealLike) -> ExactReal:
+    """``x ** exponent``, with the conventions of `power`."""
+    if isinstance(exponent, numbers.Real) and not isinstance(exponent, numbers.Rational):
+        raise FloatError(
+            f"a power with the float {exponent} is inexact; "
+            "write sqrt(x), or power(x, Fraction(a, b))"
+        )
+    if (symbol := symbol_among(x, exponent)) is not None:
+        return cast(Real, symbol.evaluate("power", x, exponent))
+    return _power(as_real(x, "the base of a power"), as_real(exponent, "the exponent"))
+
+
+def _power(base: Real, exponent: Real) -> ExactReal:
+    x, y = as_fraction(base), as_fraction(exponent)
+    if y == 0 or x == 1:
+        return ratio(1, 1)
+    if y == 1:
+        return simplest(base)
+    if y is not None and base._operation == "^":
+        # The square of a norm is rational again.
+        inner, first = map(as_fraction, base._operands)
+        if inner is not None and first is not None and (first * y).denominator == 1:
+            return raise_to(inner, first * y)
+    is_integer = y is not None and y.denominator == 1
+    if x is None and y and is_integer and 0 < y <= _LARGEST_UNSIGNED_POWER and not base.is_infinite:
+        return apply("^", base, exponent)
+    direction = sign(base)
+    if direction < 0:
+        if y is None or not is_integer:
+            raise InputError(
+                f"the negative number {brief(base)} has no real power {brief(exponent)}"
+            )
+        return -_power(-base, exponent) if y % 2 else _power(-base, exponent)
+    if direction == 0:
+        if sign(exponent) < 0:
+            raise ZeroDivisionError("0 was raised to a negative power")
+        return ratio(int(sign(exponent) == 0), 1)
+    if base.is_infinite or exponent.is_infinite:
+        growth = sign(exponent) * compare(base, leaf("rational", 1, 1))
+        return INFINITY if growth > 0 else ratio(int(growth == 0), 1)
+    if x is not None and y is not None and (exact := rational_power(x, y)) is not None:
+        return ratio(exact.numerator, exact.denominator)
+    return apply("^", base, exponent)

@@ -6,8 +6,15 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 
+from constructions.exact.reals.algebraic import vanishes
 from constructions.exact.reals.coprime_base import CoprimeBase
-from constructions.exact.reals.expressions import Ball, ball_sign, flint
+from constructions.exact.reals.expressions import (
+    Ball,
+    ball_sign,
+    flint,
+    root_ball,
+    working_precision,
+)
 from constructions.exact.reals.polynomials import (
     Exponents,
     Monomial,
@@ -65,6 +72,9 @@ class OrderedRing(Ring):
         polynomial = self.split(polynomial)[1]
         if (sign := self._evident_sign(polynomial, self.precisions[:1])) is not None:
             return sign
+        has_roots = any(self._is(position, "root") for position in atoms_in(polynomial))
+        if has_roots and vanishes(polynomial, self.atoms):
+            return 0
         with suppress(NoNormalForm):
             return self._sign_by_eliminating(polynomial, may_exponentiate)
         if (sign := self._evident_sign(polynomial, self.precisions[1:])) is not None:
@@ -144,7 +154,7 @@ class OrderedRing(Ring):
             products = (math.prod((raised(p, e) for p, e in m), start=ball(c)) for m, c in terms)
             return sum(products, arb(0))
 
-        with flint().ctx.workprec(precision):
+        with working_precision(precision):
             for kind, argument, _ in self.atoms:
                 if kind == "integer":
                     balls.append(arb(argument))
@@ -152,6 +162,8 @@ class OrderedRing(Ring):
                     balls.append(balls[argument].log())
                 elif kind == "exp":
                     balls.append(total([(argument, 1)]).exp())
+                elif kind == "root":
+                    balls.append(root_ball(*argument[:2]) * argument[2])
                 else:
                     balls.append(total(argument) if kind == "sum" else argument(precision))
             return total(polynomial.items())

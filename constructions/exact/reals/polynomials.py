@@ -50,10 +50,11 @@ class Atom(NamedTuple):
     """A number treated as an unknown. Only one that is `positive` takes arbitrary exponents.
 
     Its `argument` is an integer of the coprime base; the atom whose log it is; the monomial whose
-    exp it is; the terms of a positive sum; or a function from a precision to a ball.
+    exp it is; the terms of a positive sum; the data of a "root" step, with the sign that makes it
+    positive; or a function from a precision to a ball.
     """
 
-    kind: Literal["integer", "log", "exp", "sum", "opaque"]
+    kind: Literal["integer", "log", "exp", "sum", "root", "opaque"]
     argument: Any
     positive: bool
 
@@ -66,6 +67,8 @@ class Ring:
         self.atoms: list[Atom] = []
         self._positions: dict[Hashable, int] = {}
         self._work = 0
+        # For an atom that is |W(x)|, with W Lambert's function: the sign of x, and |x|.
+        self.lambert: dict[int, tuple[int, Exponents]] = {}
 
     def atom(self, kind: Any, argument: Any, positive: bool = True) -> int:
         position = self._positions.setdefault((kind, argument), len(self.atoms))
@@ -179,6 +182,10 @@ class Ring:
         result: Polynomial = {}
         for position, exponent in exponents.items():
             kind, argument, _ = self.atoms[position]
+            if position in self.lambert:
+                sign, size = self.lambert[position]
+                add_into(result, add_into(self.log(size), {((position, 1),): -sign}), exponent)
+                continue
             if kind != "exp":
                 argument = ((self.atom("log", position, positive=kind == "integer"), 1),)
             add_into(result, {argument: exponent})
@@ -187,10 +194,14 @@ class Ring:
     def exp(self, polynomial: Polynomial) -> Polynomial:
         exponents: Exponents = {}
         for monomial, coefficient in polynomial.items():
-            if len(monomial) == 1 and monomial[0][1] == 1 and self._is(monomial[0][0], "log"):
-                exponents[self.atoms[monomial[0][0]].argument] = coefficient
+            alone = monomial[0][0] if len(monomial) == 1 and monomial[0][1] == 1 else None
+            if alone is not None and self._is(alone, "log"):
+                add_into(exponents, {self.atoms[alone].argument: coefficient})
+            elif alone is not None and alone in self.lambert:
+                sign, size = self.lambert[alone]
+                add_into(exponents, {**size, alone: -1}, sign * coefficient)
             else:
-                exponents[self.atom("exp", monomial)] = coefficient
+                add_into(exponents, {self.atom("exp", monomial): coefficient})
         return self.term(exponents)
 
 
