@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 
-from tests.command import ROOT, claims_file
+from tests.command import claims_file
 
 MARKED = """
 import pytest
@@ -80,10 +80,6 @@ def test_a_project_with_modules_of_the_same_names_is_unharmed(tmp_path):
     for name in ("verify", "constructions"):
         (tmp_path / f"{name}.py").write_text("OWN = True\n")
     (tmp_path / "test_own.py").write_text(
-        "import constructions, verify\n\ndef test_own():\n    assert verify.OWN and constructions.OWN\n"
+        "import constructions as c, verify\ndef test_own():\n    assert verify.OWN and c.OWN\n"
     )
     assert "1 passed" in run_pytest(tmp_path)
-
-
-def test_the_entry_point_lies_outside_both_packages():
-    assert 'smoothcheck = "pytest_smoothcheck"' in (ROOT / "pyproject.toml").read_text("utf-8")

@@ -81,10 +81,13 @@ def true_method_of_a_global(n):
     return SHARE.is_whole
 
 
+sourceless = eval("lambda: 0.1 + 0.2 == 0.3")
+
+
 @on_n
-def true_without_source(n, helper=eval("lambda: 0.1 + 0.2 == 0.3")):
+def true_without_source(n):
     """is a float"""
-    return helper()
+    return sourceless()
 
 
 @on_n

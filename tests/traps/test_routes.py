@@ -33,7 +33,7 @@ from verify import review
 def report(**settings):
     found = review([{", ".join(TRAPS)}], instances={INSTANCES}, **settings)
     with open("found.json", "w") as file:
-        json.dump({{o.id: [o.verdict, str(o)] for o in found.outcomes}}, file)
+        json.dump({{o.id: [o.verdict, str(o)] for o in found.claims}}, file)
 """
 SCRIPTS = {
     "here": "report()",

@@ -32,13 +32,17 @@ def _are_equal(left: Any, right: Any) -> object:
     if shapes and left.shape != right.shape:
         raise InputError(f"the sides have different shapes, {left.shape} and {right.shape}")
     for one, other in ((left, right), (right, left)):
-        is_unlike = isinstance(one, _SEQUENCES) and isinstance(other, Iterable)
-        if is_unlike and not isinstance(other, str) and other.__eq__(one) is NotImplemented:
+        if isinstance(one, _SEQUENCES) and _is_other_collection(other):
             raise InputError(
                 f"a {type(one).__name__} never equals a {type(other).__name__}; "
                 "make both sides lists, or both sets"
             )
     return left == right
+
+
+def _is_other_collection(value: object) -> bool:
+    """Such as a set or a law. A vector, which has a shape, compares itself with a list."""
+    return isinstance(value, Iterable) and not (isinstance(value, str) or hasattr(value, "shape"))
 
 
 _OPERATORS: dict[str, Callable[[Any, Any], object]] = {

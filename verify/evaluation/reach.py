@@ -79,6 +79,7 @@ class Reach:
     """The containers and variables that one evaluation could change for the next."""
     iterators: list[Found] = field(default_factory=list)
     fractions: list[Found] = field(default_factory=list)
+    """Those with the denominator of a float."""
     uses_numpy: bool = False
 
 
@@ -164,7 +165,8 @@ class _Walk:
                         yield Found(vars(found.value)[name], f"{found.name}.{name}", found.place)
 
     def _add(self, source: Found, value: object, name: str, **changes: Any) -> None:
-        if type(value) is Fraction or type(value) not in SCALARS:
+        may_be_rounded = type(value) is Fraction and value.denominator % 2**30 == 0
+        if may_be_rounded or type(value) not in SCALARS:
             self._pending.append(replace(source, value=value, name=name, **changes))
 
     def _visit(self, found: Found) -> None:
@@ -270,7 +272,7 @@ class _Walk:
         if found.is_shared:
             self._reach.holders.append(found)
         name = found.name if found.name.startswith("an entry") else f"an entry of {found.name}"
-        for entry in entries(found.value):
+        for entry in entries(found.value, SCALARS - {Fraction}):
             self._add(found, entry, name)
 
     def _visit_object(self, found: Found) -> None:

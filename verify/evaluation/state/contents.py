@@ -17,7 +17,7 @@ SCALARS = frozenset(
 )
 
 
-def entries(value: Any) -> Iterable[object]:
+def entries(value: Any, scalars: frozenset[type] = SCALARS) -> Iterable[object]:
     """The entries of a container, or nothing if they are all scalars."""
     kind = type(value)
     found: Any = ()
@@ -27,7 +27,7 @@ def entries(value: Any) -> Iterable[object]:
         found = value
     elif is_array(value) and value.dtype.hasobject:
         found = value.ravel().tolist()
-    return () if SCALARS.issuperset(map(type, found)) else found  # type: ignore[no-any-return]
+    return () if scalars.issuperset(map(type, found)) else found  # type: ignore[no-any-return]
 
 
 def namespace(value: object) -> Any:
