@@ -91,6 +91,7 @@ from .measures.martingales import Martingale as Martingale
 from .measures.moments import covariance as covariance
 from .measures.moments import expectation as expectation
 from .measures.moments import probability as probability
+from .measures.moments import sum_over as sum_over
 from .measures.moments import variance as variance
 from .measures.named import diracs as diracs
 from .measures.named import single as single

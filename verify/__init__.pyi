@@ -21,6 +21,7 @@ from .claims.domains.convex import convex_functions as convex_functions
 from .claims.domains.disjoint_events import disjoint_events as disjoint_events
 from .claims.domains.joint import channels as channels
 from .claims.domains.joint import joint_distributions as joint_distributions
+from .claims.domains.mapped import mapped as mapped
 from .claims.domains.measures import distributions as distributions
 from .claims.domains.measures import events as events
 from .claims.domains.measures import families as families

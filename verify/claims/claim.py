@@ -43,7 +43,7 @@ def _module_being_run() -> str | None:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Claim:
-    """What `claim` makes of a function. The options are described in docs/claims.md."""
+    """What `claim` makes of a function. Its options are described there."""
 
     id: str
     body: Callable[..., Any] | None = None
@@ -65,6 +65,7 @@ class Claim:
     growth: Sequence[str | tuple[str, ...]] | None = None
     unbounded: Sequence[Unbounded] = ()
     mutants: Sequence[Mapping[str, Any]] = ()
+    examples: Sequence[Mapping[str, Any]] = ()
     # Where a child process can find this claim again.
     module: str | None = field(default_factory=_module_being_run, init=False)
 
@@ -86,6 +87,16 @@ class Claim:
             object.__setattr__(self, "uses", (self.uses,))
         if isinstance(self.unbounded, Unbounded):
             object.__setattr__(self, "unbounded", (self.unbounded,))
+        if isinstance(self.examples, Mapping):
+            object.__setattr__(self, "examples", (self.examples,))
+        self._check_examples()
+
+    def _check_examples(self) -> None:
+        examples = self.examples
+        if not (isinstance(examples, Sequence) and all(isinstance(e, Mapping) for e in examples)):
+            raise InputError(f'{self.id}: examples must be a list such as [{{"n": 4, "p": "1/4"}}]')
+        for name in (name for example in examples for name in example if name not in self.inputs):
+            raise InputError(f"{self.id}: an example gives {name!r}, which is not an input")
 
     def __repr__(self) -> str:
         return f"<claim {self.id}>"
@@ -122,7 +133,32 @@ def claim(function: Callable[..., Any] | None = None, /, **keywords: Any) -> Dec
 
     A keyword that names a parameter of the function gives that input's domain, or a function from
     other inputs to a domain. A parameter with a default and no domain is a setting, which
-    `Claim.variant` can change. Any other keyword is an option, such as `id` or `instances`.
+    `Claim.variant` can change. Any other keyword is an option:
+
+    id
+        The claim's name; by default, the function's.
+    statement, source, reading
+        What is claimed (by default, the docstring), where it is printed, and how it was read.
+    role
+        "statement" or "step"; by default, as the id suggests.
+    ours
+        Marks a variant or reading of your own, which is no line of the paper.
+    uses, repairs
+        The ids of the results that it rests on, and of the claim that it corrects.
+    disputed
+        A written argument against the statement, which the body's computation supports.
+    examples
+        Instances to try first, such as ``[{"n": 400, "p": "1/4"}]``.
+    instances
+        How many instances to evaluate.
+    min_points, max_points
+        The sizes that a space may take in the search.
+    proof_effort
+        A multiple of the provers' usual budget; 0 for no attempt.
+    growth, unbounded
+        For a "≲": the inputs by which to tabulate the constant, and `Unbounded` families.
+    mutants
+        Changes of settings, each of which must make the claim false.
 
     >>> from verify import integers, le
     >>> @claim(n=integers(1, 20))

@@ -11,8 +11,11 @@ from verify.claims.values import show
 from verify.engine import stages
 from verify.engine.refutation import Refutation
 from verify.engine.shards import explore
+from verify.evaluation.error_reports import error_report
 from verify.evaluation.options import DEFAULT_CONSTANT, Options
+from verify.evaluation.safeguards import safeguard
 from verify.evaluation.task import Task
+from verify.outcomes.caution import UNGUARDED, Caution
 from verify.outcomes.error import ErrorReport
 from verify.outcomes.hidden_constant import ConstantReport
 from verify.outcomes.outcome import Description, Outcome, StepReport, Verdict
@@ -20,8 +23,12 @@ from verify.outcomes.proof import ProofReport
 from verify.outcomes.witness import Witness
 from verify.processes.children import ChildStopped
 from verify.processes.executors import Executor
+from verify.proofs.interface import Answer, Candidate, Declined, Proved
 from verify.search.hidden_constants import constant_report
 from verify.search.tally import Tally
+
+GLANCE = 300
+"""The instances that are tried before the provers are asked."""
 
 
 def describe(claim: Claim) -> Description:
@@ -60,15 +67,21 @@ class Settlement:
     """One claim on its way to a verdict. What is known survives a stage that is cut short."""
 
     def __init__(
-        self, task: Task, executor: Executor, advance: Callable[[int], None] = lambda _: None
+        self,
+        task: Task,
+        executor: Executor,
+        advance: Callable[[int], None] = lambda _: None,
+        refuted: Callable[[Outcome], None] = lambda _: None,
     ) -> None:
-        self._task, self._executor, self._advance = task, executor, advance
+        """`advance` is told of instances as they are done, and `refuted` of the first witness."""
+        self._task, self._executor = task, executor
+        self._advance, self._refuted = advance, refuted
         self._claim = task.claim
         self.tally = Tally()
         self._refutation: Refutation | None = None
         self._stopped: ChildStopped | None = None
-        self._pass: Verdict = "tested"
-        self._proof: ProofReport | None = None
+        self._answer: Answer | None = None
+        self._cautions: tuple[Caution, ...] = ()
 
     def settle(self) -> Outcome:
         if self._claim.body is not None:
@@ -79,29 +92,59 @@ class Settlement:
         return self._outcome()
 
     def _run_stages(self) -> None:
-        task, call, tally = self._task, self._executor.call, self.tally
-        explore(task, self._executor, tally, self._advance)
-        if not tally.is_settled:
-            audit = call(stages.audit_floats, task, task.options.budget(self._claim))
-            tally.error, tally.failure = audit.error, audit.failure
-        if self._verdict()[0] == "tested" and not tally.is_settled and not tally.needed:
-            self._prove()
-        if tally.failure and not tally.error:
-            self._refute(tally.failure)
-        if task.options.family is None and not tally.error:
+        guards = safeguard(self._claim)
+        self._cautions = guards.cautions
+        if guards.problem:
+            self.tally.error = error_report(guards.problem, None, self._claim.body)
+            return
+        if not self._is_proved_at_a_glance():
+            self._search()
+        if self.tally.failure and not self.tally.error:
+            self._refute(self.tally.failure)
+        if self._task.options.family is None and not self.tally.error:
             self._refute_by_families()
 
+    def _explore(self, budget: int, advance: Callable[[int], None]) -> None:
+        task, tally = self._task, Tally()
+        self.tally = tally
+        explore(task, self._executor, tally, advance, budget)
+        if not tally.is_settled:
+            audit = self._executor.call(stages.audit_floats, task, budget)
+            tally.error, tally.failure = audit.error, audit.failure
+
+    def _is_proved_at_a_glance(self) -> bool:
+        """A short search, and then the provers. A proof of the whole claim spares the long one."""
+        if not self._wants_proof() or self._task.options.budget(self._claim) <= GLANCE:
+            return False
+        self._explore(GLANCE, lambda _: None)
+        if found := self.tally.error or self.tally.failure:
+            self._answer = Candidate(found)
+        self._prove()
+        return isinstance(self._answer, Proved) and not self._answer.is_bounded
+
+    def _search(self) -> None:
+        self._explore(self._task.options.budget(self._claim), self._advance)
+        if self._answer is None and self._wants_proof():
+            self._prove()
+        if isinstance(self._answer, Candidate) and not self.tally.is_settled:
+            found = self._answer.found
+            if isinstance(found, ErrorReport):
+                self.tally.error = found
+            else:
+                self.tally.failure = found
+
+    def _wants_proof(self) -> bool:
+        is_guarded = not any(caution.kind == UNGUARDED for caution in self._cautions)
+        return self._task.options.solver and is_guarded and not self._claim.disputed
+
     def _prove(self) -> None:
-        if not self._task.options.solver:
+        """Ask the provers, if the instances so far all held and some said something."""
+        if self._verdict()[0] != "tested" or self.tally.is_settled or self.tally.needed:
             return
         try:
-            attempt = self._executor.call(stages.attempt_proof, self._task)
+            self._answer = self._executor.call(stages.attempt_proof, self._task)
         except ChildStopped as stopped:
-            self._proof = ProofReport(obstacle=f"cut short: {stopped.report.message}")
-            return
-        self.tally.failure = attempt.failure
-        if attempt.failure is None:
-            self._pass, self._proof = attempt.verdict, attempt.report
+            self._answer = Declined(f"cut short: {stopped.report.message}")
 
     def _refute(self, failure: Witness) -> None:
         confirmed = self._executor.call(stages.confirm, self._task, failure)
@@ -109,6 +152,7 @@ class Settlement:
             self.tally.error = confirmed
         else:
             self._refutation = Refutation(confirmed, self.tally)
+            self._refuted(self._outcome())
             self._refutation.refine(self._task, self._executor)
 
     def _refute_by_families(self) -> None:
@@ -147,7 +191,16 @@ class Settlement:
             return "disputed", ""
         if asked is not None and needed > asked:
             return "tested", "The constant asked is too small here, but a larger one serves."
-        return self._pass, ""
+        if isinstance(self._answer, Proved):
+            return "proved-bounded" if self._answer.is_bounded else "proved", ""
+        return "tested", ""
+
+    def _proof(self, verdict: Verdict) -> ProofReport | None:
+        if isinstance(self._answer, Declined) and verdict == "tested":
+            return ProofReport(obstacle=self._answer.reason, open_goal=self._answer.open_goal)
+        if isinstance(self._answer, Proved) and verdict in ("proved", "proved-bounded"):
+            return self._answer.report
+        return None
 
     def _outcome(self) -> Outcome:
         tally, stopped = self.tally, self._stopped
@@ -166,6 +219,7 @@ class Settlement:
             max_points=tally.max_points,
             constant=constant_report(tally),
             cut_short=stopped is not None and stopped.timed_out,
+            cautions=self._cautions,
         )
         if verdict == "refuted":
             assert self._refutation is not None
@@ -174,23 +228,25 @@ class Settlement:
             outcome,
             tightness=_rounded(tally.best_tightness),
             steps=_steps(tally, tally, {}),
-            proof=self._proof,
+            proof=self._proof(verdict),
             error=tally.error or (stopped.report if stopped else tally.first_undecided),
         )
 
 
 def _with_refutation(outcome: Outcome, refutation: Refutation, tally: Tally) -> Outcome:
-    constant = outcome.constant
+    constant, witness = outcome.constant, refutation.witness
+    failing = {failure.name or "": witness for failure in witness.worked.failures}
     if refutation.unbounded:
         constant = constant or ConstantReport(None)
         constant = dataclasses.replace(constant, unbounded=refutation.unbounded)
     return dataclasses.replace(
         outcome,
         applicable=max(outcome.applicable, 1),
-        witness=refutation.witness,
+        witness=witness,
+        error=refutation.error,
         interior_witness=refutation.interior_witness,
         boundary_only=refutation.boundary_only,
-        steps=_steps(tally, refutation.standing, refutation.step_witnesses),
+        steps=_steps(tally, refutation.standing, failing | refutation.step_witnesses),
         constant=constant,
     )
 

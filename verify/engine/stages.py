@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Callable
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from constructions.errors import InputError
 from verify.claims.run import PremiseNotMet
@@ -15,14 +14,12 @@ from verify.evaluation.task import Task
 from verify.outcomes.error import ErrorReport
 from verify.outcomes.outcome import Outcome
 from verify.outcomes.witness import Witness
+from verify.proofs.interface import Answer
 from verify.search.enumeration import MAX_ENUMERATED, enumerate_scopes
 from verify.search.hidden_constants import beat_constant
 from verify.search.sampling import sample, search
 from verify.search.shrinking import Shrinker
 from verify.search.tally import Recorder, Tally
-
-if TYPE_CHECKING:
-    from verify.proofs.z3.prove import ProofAttempt
 
 STRICT_INSTANCES = 100
 _MAX_SHRINK_BUDGET = 4000
@@ -63,8 +60,8 @@ def audit_floats(task: Task, budget: int) -> Tally:
     return tally
 
 
-def attempt_proof(task: Task) -> "ProofAttempt":
-    from verify.proofs.z3.prove import prove
+def attempt_proof(task: Task) -> Answer:
+    from verify.proofs.table import prove
 
     return prove(task)
 
@@ -116,7 +113,9 @@ def replay(task: Task, witness: Witness) -> Outcome:
         return Outcome(name, "refuted", instances=1, applicable=1, witness=found)
     reason = "The witness no longer fails. That is one instance; `check` searches for others."
     trivial = int(evaluation.status == "trivial")
-    return Outcome(name, "tested", reason=reason, instances=1, applicable=1, trivial=trivial)
+    return Outcome(
+        name, "no-longer-fails", reason=reason, instances=1, applicable=1, trivial=trivial
+    )
 
 
 def shrink(task: Task, witness: Witness) -> Witness:

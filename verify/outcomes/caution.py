@@ -7,9 +7,13 @@ from verify.outcomes.rows import Row
 
 UNGUARDED = "unguarded"
 """A safeguard could not be applied, so the claim is not proved."""
+HIDDEN_STEP = "hidden-step"
 
 _WORDING = {
-    UNGUARDED: "Floats could not be watched for in {}, so no proof is attempted.",
+    UNGUARDED: "The source of {} is not at hand, so its arithmetic was not checked for floats, "
+    "and no proof is attempted.",
+    HIDDEN_STEP: "On some instance the step {}, which applies to the whole claim and so hides the "
+    "failure. If the step should hold without it, make it a claim of its own.",
 }
 
 

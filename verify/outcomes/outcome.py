@@ -30,8 +30,9 @@ Verdict: TypeAlias = Literal[
     "vacuous",
     "undecided",
     "error",
+    "no-longer-fails",
 ]
-PASSES: tuple[Verdict, ...] = ("proved", "proved-bounded", "tested")
+PASSES: tuple[Verdict, ...] = ("proved", "proved-bounded", "tested", "no-longer-fails")
 
 
 @dataclass(frozen=True)

@@ -27,10 +27,14 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Declined:
-    """Why there is no proof, and the goal that was left open if the prover got as far as one."""
+    """Why there is no proof, and the goal that was left open if the prover got as far as one.
+
+    `is_foreign` says that the claim is not of this prover's kind, so another's reason tells more.
+    """
 
     reason: str
     open_goal: str = ""
+    is_foreign: bool = False
 
 
 Answer: TypeAlias = Proved | Candidate | Declined
