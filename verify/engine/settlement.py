@@ -25,6 +25,7 @@ from verify.processes.children import ChildStopped
 from verify.processes.executors import Executor
 from verify.proofs.interface import Answer, Candidate, Declined, Proved
 from verify.search.hidden_constants import constant_report
+from verify.search.summary import reached, search_report, thinness
 from verify.search.tally import Tally
 
 GLANCE = 300
@@ -205,6 +206,7 @@ class Settlement:
     def _outcome(self) -> Outcome:
         tally, stopped = self.tally, self._stopped
         verdict, reason = self._verdict()
+        thin = thinness(self._claim, tally) if verdict in ("tested", "proved-bounded") else ()
         outcome = Outcome(
             self._claim.id,
             verdict,
@@ -217,9 +219,11 @@ class Settlement:
             unmet_premises=dict(tally.unmet),
             enumerated=tally.enumerated,
             max_points=tally.max_points,
+            reached=reached(tally),
+            search=search_report(tally),
+            cautions=(*self._cautions, *tally.cautions, *thin),
             constant=constant_report(tally),
             cut_short=stopped is not None and stopped.timed_out,
-            cautions=self._cautions,
         )
         if verdict == "refuted":
             assert self._refutation is not None

@@ -1,7 +1,6 @@
 """The pieces of work that settle a claim. Each returns plain data, so it can run elsewhere."""
 
 import dataclasses
-from collections.abc import Callable
 from fractions import Fraction
 
 from constructions.errors import InputError
@@ -15,48 +14,24 @@ from verify.outcomes.error import ErrorReport
 from verify.outcomes.outcome import Outcome
 from verify.outcomes.witness import Witness
 from verify.proofs.interface import Answer
-from verify.search.enumeration import MAX_ENUMERATED, enumerate_scopes
+from verify.search.enumeration import enumerate_scopes
 from verify.search.hidden_constants import beat_constant
-from verify.search.sampling import sample, search
-from verify.search.shrinking import Shrinker
-from verify.search.tally import Recorder, Tally
+from verify.search.sampling import sample
+from verify.search.tally import Recorder, Tally, tallied
 
 STRICT_INSTANCES = 100
-_MAX_SHRINK_BUDGET = 4000
-
-
-def _tallied(task: Task, budget: int, explore: Callable[[Recorder], None]) -> Tally:
-    try:
-        recorder = Recorder(task.evaluator(), budget)
-        explore(recorder)
-        return recorder.finish()
-    except (Exception, SystemExit) as error:
-        # The evaluator catches what the body raises, so this came from a domain.
-        return Tally(error=error_report(error, None, task.claim.body))
-
-
-def enumerate_small(task: Task, budget: int) -> Tally:
-    return _tallied(task, min(budget, MAX_ENUMERATED), enumerate_scopes)
-
-
-def search_shard(task: Task, shard: int, budget: int) -> Tally:
-    def explore(recorder: Recorder) -> None:
-        source = recorder.evaluator.inputs.source(task.seed(shard), task.focus.interior)
-        search(recorder, source, first_episode=shard)
-
-    return _tallied(task, budget, explore)
 
 
 def audit_floats(task: Task, budget: int) -> Tally:
     """The first instances again, and some random ones, on strict numbers."""
     budget = min(budget, STRICT_INSTANCES)
-    tally = _tallied(task, budget, lambda recorder: enumerate_scopes(recorder, strict=True))
+    tally = tallied(task, budget, lambda recorder: enumerate_scopes(recorder, strict=True))
 
     def explore(recorder: Recorder) -> None:
         sample(recorder, recorder.evaluator.inputs.source(task.seed(0)), strict=True)
 
     if not tally.is_settled and not tally.exhaustive:
-        tally.absorb(_tallied(task, max(budget // 3, budget - tally.instances), explore))
+        tally.absorb(tallied(task, max(budget // 3, budget - tally.instances), explore))
     return tally
 
 
@@ -116,18 +91,6 @@ def replay(task: Task, witness: Witness) -> Outcome:
     return Outcome(
         name, "no-longer-fails", reason=reason, instances=1, applicable=1, trivial=trivial
     )
-
-
-def shrink(task: Task, witness: Witness) -> Witness:
-    """A small confirmed witness, from a confirmed one."""
-    evaluator, evaluation = evaluate_stored(task.evaluator(), witness)
-    budget = min(task.options.budget(task.claim), _MAX_SHRINK_BUDGET)
-    shrinker = Shrinker(evaluator, evaluation, budget, task.seed("shrink"))
-    minimality = shrinker.shrink()
-    smallest = confirm(task, explained(evaluator, shrinker.best))
-    if isinstance(smallest, ErrorReport):
-        return witness
-    return dataclasses.replace(smallest, minimality=minimality)
 
 
 def constructed_witness(

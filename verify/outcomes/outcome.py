@@ -12,6 +12,7 @@ from verify.outcomes.caution import Caution, caution_rows
 from verify.outcomes.error import ErrorReport, error_rows
 from verify.outcomes.hidden_constant import ConstantReport, constant_rows
 from verify.outcomes.proof import ProofReport, proof_rows
+from verify.outcomes.reach import Reached, SearchReport, reach_rows
 from verify.outcomes.rows import (
     NOT_MACHINE_CHECKED,
     Row,
@@ -84,6 +85,8 @@ class Outcome:
     error: ErrorReport | None = None
     cut_short: bool = False
     cautions: tuple[Caution, ...] = ()
+    reached: Reached = field(default_factory=dict)
+    search: SearchReport = field(default_factory=SearchReport)
 
     @property
     def passed(self) -> bool:
@@ -107,11 +110,14 @@ def evidence_rows(outcome: Outcome) -> Iterator[Row]:
     if not outcome.instances:
         return
     sizes = f", on up to {outcome.max_points} points" if outcome.max_points else ""
+    if (distinct := outcome.search.distinct) and distinct < outcome.instances:
+        sizes = f" ({distinct:,} distinct){sizes}"
     yield (
         "searched",
         f"{outcome.instances:,} instance{'s' * (outcome.instances != 1)}{sizes}; "
         f"{outcome.applicable:,} met the premises, of which {outcome.trivial:,} were trivial",
     )
+    yield from reach_rows(outcome.reached, outcome.search)
     yield from listed_rows("enumerated", outcome.enumerated)
     if outcome.tightness is not None:
         yield "tightness", f"{outcome.tightness:.4g} (the largest ratio of smaller to larger side)"
