@@ -1,0 +1,1 @@
+"""Searching a traced claim in floats. They only propose: the exact evaluator decides."""

@@ -1,0 +1,253 @@
+"""Terms compiled to numpy, with a bound on the rounding error and a gradient.
+
+All values of a batch lie in one table, with a row for each node and a column for each instance.
+Nodes of one depth and operation are one call of numpy, so a sum over 200 points costs as few calls
+as one over 2.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from verify.search.floats.graph import Graph, Node
+from verify.search.floats.operations import (
+    NEUTRAL,
+    REDUCTIONS,
+    Floats,
+    Pointwise,
+    reduction_slopes,
+    soft_extreme,
+)
+from verify.symbolic.terms import Term
+
+_ROUNDING = 2.0**-51
+_UNDERFLOW = 1e-290
+_CACHED_CELLS = 1 << 19
+_NARROWEST_CHUNK = 64
+_WIDE = 4
+
+
+class _Rows:
+    """Rows of the table, read without a copy where they are evenly spaced."""
+
+    def __init__(self, nodes: Sequence[Node], width: int | None = None) -> None:
+        rows = [node.row for node in nodes]
+        self.is_constant = all(node.constant is not None for node in nodes)
+        self._column = np.array([[node.constant] for node in nodes]) if self.is_constant else None
+        self.width = width or 1
+        self._shape = None if width is None else (width, len(rows) // width, -1)
+        self._index: Any = np.array(rows, dtype=np.intp)
+        self._repeats: tuple[Any, ...] | None = None
+        stride = rows[1] - rows[0] if len(rows) > 1 else 1
+        if rows and stride > 0 and rows == list(range(rows[0], rows[-1] + 1, stride)):
+            self._index = slice(rows[0], rows[-1] + 1, stride)
+        elif len(set(rows)) < len(rows):
+            order = np.argsort(self._index, kind="stable")
+            self._repeats = (order, *np.unique(self._index[order], return_index=True))
+
+    def read(self, table: Floats) -> Floats:
+        rows = table[self._index]
+        return rows if self._shape is None else rows.reshape(self._shape)
+
+    def operand(self, table: Floats) -> Floats:
+        return self.read(table) if self._column is None else self._column
+
+    def add(self, table: Floats, amounts: Floats) -> None:
+        amounts = amounts.reshape(-1, table.shape[1])
+        if self._repeats is None:
+            table[self._index] += amounts
+        else:
+            order, rows, starts = self._repeats
+            table[rows] += np.add.reduceat(amounts[order], starts)
+
+
+@dataclass(frozen=True)
+class _Step:
+    operation: str
+    result: slice
+    operands: list[_Rows]
+    pointwise: Pointwise | None = None
+
+
+@dataclass(frozen=True)
+class Pass:
+    """The roots' values and error bounds, and what `Program.gradient` needs."""
+
+    values: Floats
+    errors: Floats
+    slopes: list[list[Any]]
+
+
+class Program:
+    """Computes `roots` from the variables `names`. Raises NotCompilableError if it cannot.
+
+    Callers silence numpy: an undefined value is a NaN.
+    """
+
+    def __init__(self, roots: Sequence[Term], names: Sequence[str]) -> None:
+        graph = Graph(roots, names)
+        groups: dict[tuple[Any, ...], list[Node]] = {}
+        for node in graph.nodes:
+            groups.setdefault(_group_of(node), []).append(node)
+        for nodes in groups.values():
+            _pad(graph, nodes)
+        self.rows = 0
+        self._inputs = self._place(list(graph.inputs.values()))
+        self._constant_rows = self._place(list(graph.constants.values()))
+        self._constants = np.array(list(graph.constants)).reshape(-1, 1)
+        self._steps = [
+            self._step(nodes, graph) for nodes in sorted(groups.values(), key=lambda g: g[0].depth)
+        ]
+        self._roots = _Rows(graph.roots)
+        self._has_branches = any(step.operation in ("if", "min", "max") for step in self._steps)
+        self._table = np.empty((self.rows, 0))
+        self.steps = len(self._steps)
+        self.cells = self.rows + sum(len(node.operands) for node in graph.nodes)
+        self.can_soften = any(
+            node.operation in ("min", "max") and len(node.operands) >= _WIDE for node in graph.nodes
+        )
+
+    def _place(self, nodes: list[Node]) -> slice:
+        for node in nodes:
+            node.row, self.rows = self.rows, self.rows + 1
+        return slice(self.rows - len(nodes), self.rows)
+
+    def _step(self, nodes: list[Node], graph: Graph) -> _Step:
+        first = nodes[0]
+        result = self._place(first.entries or nodes)
+        if first.entries:
+            return _Step(first.operation, result, [_Rows(first.operands)])
+        columns = list(zip(*(node.operands for node in nodes), strict=True))
+        if first.operation in REDUCTIONS:
+            flat = [node for column in columns for node in column]
+            return _Step(first.operation, result, [_Rows(flat, len(columns))])
+        pointwise = graph.functions[first.operation]
+        return _Step(first.operation, result, [_Rows(column) for column in columns], pointwise)
+
+    def values(self, points: Floats) -> Floats:
+        """A row for each root, from a row for each variable."""
+        chunk = max(_NARROWEST_CHUNK, _CACHED_CELLS // self.rows)
+        parts = []
+        for start in range(0, points.shape[1], chunk):
+            table = self._loaded(points[:, start : start + chunk])
+            for step in self._steps:
+                _compute(step, [rows.operand(table) for rows in step.operands], table[step.result])
+            parts.append(self._roots.read(table).copy())
+        return np.concatenate(parts, axis=1)
+
+    def _loaded(self, points: Floats) -> Floats:
+        if self._table.shape[1] != points.shape[1]:
+            self._table = np.empty((self.rows, points.shape[1]))
+            self._table[self._constant_rows] = self._constants
+        self._table[self._inputs] = points
+        return self._table
+
+    def forward(self, points: Floats, softness: float = 0) -> Pass:
+        """The values with a first-order bound on their errors. `softness` smooths wide maxima.
+
+        The slopes look into the table, so they last only until the program runs again.
+        """
+        table = self._loaded(points)
+        errors = np.zeros_like(table)
+        errors[self._inputs] = np.abs(points)
+        all_slopes = []
+        for step in self._steps:
+            operands, result = [rows.operand(table) for rows in step.operands], table[step.result]
+            if softness and step.operation in ("min", "max") and len(operands[0]) >= _WIDE:
+                result[:], soft = soft_extreme(step.operation, operands[0], softness)
+                slopes: list[Any] = [soft]
+            else:
+                _compute(step, operands, result)
+                slopes = _slopes(step, operands, result)
+            self._carry_errors(step, slopes, errors, result)
+            all_slopes.append(slopes)
+        values = self._roots.read(table).copy()
+        bounds = _ROUNDING * (self._roots.read(errors) + np.abs(values)) + _UNDERFLOW
+        return Pass(values, bounds, all_slopes)
+
+    def _carry_errors(self, step: _Step, slopes: list[Any], errors: Floats, result: Floats) -> None:
+        """Errors are held in units of one rounding."""
+        own = np.abs(result, out=errors[step.result])
+        for rows, slope in zip(step.operands, slopes, strict=True):
+            if slope is None:
+                continue
+            earlier = rows.read(errors)
+            if step.operation == "running":
+                np.cumsum(own + earlier, axis=0, out=own)
+            elif step.operation == "sorted":
+                own += np.take_along_axis(earlier, slope, axis=0)
+            else:
+                carried = earlier if type(slope) is float else np.abs(slope) * earlier
+                if step.operation in ("if", "min", "max"):
+                    carried = np.where(slope == 0, 0, carried)
+                own += carried if step.pointwise else carried.sum(axis=0)
+
+    def gradient(self, done: Pass, weights: Floats) -> Floats:
+        """The gradient of the roots' weighted sum, for each instance."""
+        adjoints = np.zeros((self.rows, weights.shape[1]))
+        self._roots.add(adjoints, weights)
+        for step, slopes in zip(reversed(self._steps), reversed(done.slopes), strict=True):
+            own = adjoints[step.result]
+            for rows, slope in zip(step.operands, slopes, strict=True):
+                if slope is None:
+                    continue
+                if step.operation == "running":
+                    amounts = np.cumsum(own[::-1], axis=0)[::-1]
+                elif step.operation == "sorted":
+                    amounts = np.empty_like(own)
+                    np.put_along_axis(amounts, slope, own, axis=0)
+                elif step.operation == "total":
+                    amounts = np.broadcast_to(own, (rows.width, *own.shape))
+                else:
+                    amounts = own * slope
+                    if self._has_branches:
+                        # What a branch that was not taken computed may be undefined.
+                        amounts = np.where(own == 0, 0, amounts)
+                rows.add(adjoints, amounts)
+        return adjoints[self._inputs]
+
+
+def _group_of(node: Node) -> tuple[Any, ...]:
+    if node.entries:
+        return (node,)
+    if node.operation in REDUCTIONS:
+        return node.depth, node.operation, len(node.operands).bit_length()
+    return node.depth, node.operation, *(operand.constant is None for operand in node.operands)
+
+
+def _pad(graph: Graph, nodes: list[Node]) -> None:
+    width = max(len(node.operands) for node in nodes)
+    for node in nodes:
+        if missing := width - len(node.operands):
+            node.operands += [graph.constant(NEUTRAL[node.operation])] * missing
+
+
+def _compute(step: _Step, operands: list[Floats], result: Floats) -> None:
+    if step.pointwise:
+        step.pointwise.value(*operands, out=result)
+    elif step.operation == "running":
+        np.cumsum(operands[0], axis=0, out=result)
+    elif step.operation == "sorted":
+        result[:] = np.sort(operands[0], axis=0)
+    else:
+        REDUCTIONS[step.operation].reduce(operands[0], axis=0, out=result)
+
+
+def _slopes(step: _Step, operands: list[Floats], result: Floats) -> list[Any]:
+    """For each operand, its slope, or None if it has none. A sort gives its order."""
+    if step.pointwise:
+        return [
+            None if slope is None or rows.is_constant else slope(result, *operands)
+            for slope, rows in zip(step.pointwise.slopes, step.operands, strict=True)
+        ]
+    if step.operands[0].is_constant:
+        return [None]
+    if step.operation == "sorted":
+        return [np.argsort(operands[0], axis=0, kind="stable")]
+    if step.operation == "running":
+        return [1.0]
+    return [reduction_slopes(step.operation, result, operands[0])]
