@@ -1,12 +1,13 @@
 """Making a failing instance small, and saying how small it is known to be."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, permutations, product, takewhile
 from typing import TypeAlias
 
 from verify.claims.domains.base import EmptyDomainError
-from verify.claims.domains.scalars import shorter_lengths, smaller_denominators
+from verify.claims.domains.scalars import PLAIN_DENOMINATOR, shorter_lengths, smaller_denominators
 from verify.claims.patterns import LONG_ROW
 from verify.claims.run import Picker
 from verify.evaluation.evaluator import Evaluation, Evaluator
@@ -31,6 +32,10 @@ _BOLD_MOVES = 30
 
 def _order(instance: Instance, picks: int = 0) -> Order:
     members, steps, denominator, detail = instance.size()
+    if denominator > PLAIN_DENOMINATOR:
+        # Only the order of magnitude counts, and then whether it is round.
+        power = 10 ** math.ceil(math.log10(denominator) - 1e-9)
+        denominator, detail = power + (denominator != power), detail.bit_length()
     return instance.points, members, steps + picks, denominator, detail
 
 
@@ -52,7 +57,8 @@ class Shrinker:
         seed: str,
         work: int = SHRINKING_WORK,
     ) -> None:
-        self._effort = Effort(work)
+        # A long witness has too many simplifications to try, and its first few matter most.
+        self._effort = Effort(work // 3 if _is_large(failure.instance) else work)
         self._evaluator = evaluator
         self._inputs = evaluator.inputs
         self._source = self._inputs.source(seed, evaluator.focus.interior)
@@ -154,7 +160,7 @@ class Shrinker:
                 for lost, kept in islice(pairs, LONG_ROW**2 if size <= LONG_ROW else LONG_ROW):
                     yield inputs.merged(instance, name, lost, kept)
         for name, value in instance.values.items():
-            if self._is_long(instance, name):
+            if _is_long(instance, name):
                 # Each candidate is dear until it is short, so the bold moves come before rounding.
                 bold = islice(instance.domains[name].simpler(value), _BOLD_MOVES)
                 yield from (inputs.changed(instance, {name: simpler}) for simpler in bold)
@@ -231,9 +237,9 @@ class Shrinker:
                 extents,
             )
         )
-        if denominator > limit or not all(inputs.points[0] <= n <= LONG_ROW for n in sizes):
+        if denominator > limit or any(size < inputs.points[0] for size in sizes):
             return None
-        if any(self._is_long(instance, name) for name in instance.values):
+        if _is_large(instance):
             return None
         try:
             candidates = list(islice(listed, limit + 1))
@@ -252,7 +258,12 @@ class Shrinker:
             return None
         return listing(inputs, sizes, extents, or_fewer=True)
 
-    @staticmethod
-    def _is_long(instance: Instance, name: str) -> bool:
-        number, unit = instance.domains[name].measure(instance.values[name])
-        return unit == "terms" and number > LONG_ROW
+
+def _is_long(instance: Instance, name: str) -> bool:
+    number, unit = instance.domains[name].measure(instance.values[name])
+    return unit == "terms" and number > LONG_ROW
+
+
+def _is_large(instance: Instance) -> bool:
+    has_many_points = any(len(space) > LONG_ROW for space in instance.spaces.values())
+    return has_many_points or any(_is_long(instance, name) for name in instance.values)

@@ -20,7 +20,6 @@ from verify.claims.values import Json, abridged, json_list, plain, show
 
 _MAX_LISTED_POINTS = 16
 _MAX_LISTED_LAWS = 20_000
-_LONGEST_ROUND_TOTAL = 10**9
 
 
 @lru_cache(maxsize=64)
@@ -66,7 +65,7 @@ class Distributions(DomainOnSpace[Distribution]):
         weights, total = value.scaled()
         # A failure often lies in the support alone, which rounding would destroy.
         yield Distribution.from_integers((min(weight, 1) for weight in weights), value.space)
-        if len(weights) > LONG_ROW or total > _LONGEST_ROUND_TOTAL:
+        if len(weights) > LONG_ROW:
             yield from _in_round_proportions(value)
         for denominator in smaller_denominators(total):
             yield self.rounded(value, denominator)
@@ -108,20 +107,12 @@ class Distributions(DomainOnSpace[Distribution]):
 
 
 def _in_round_proportions(law: Distribution) -> Iterator[Distribution]:
-    """With few digits in each weight. Unlike rounding, this keeps ties and tiny masses."""
+    """In multiples of a small part of the least mass. Unlike rounding, this keeps ties."""
     weights = law.scaled()[0]
     least = min(filter(None, weights))
-    for unit, digits in ((1, 0), (1, 1), (2, 1), (3, 2), (10, 2), (100, 3)):
-        units = [(2 * weight * unit + least) // (2 * least) for weight in weights]
-        steps = [10 ** max(0, math.floor(math.log10(u or 1)) + 1 - max(1, digits)) for u in units]
-        rounded = (
-            s if not digits and u else (u + s // 2) // s * s
-            for u, s in zip(units, steps, strict=True)
-        )
-        yield Distribution.from_integers(rounded, law.space)
-    for divisor in (10**16, 10**4, 10):
-        lifted = (w // divisor if w > least * divisor * 100 else w for w in weights)
-        yield Distribution.from_integers(lifted, law.space)
+    for unit in (1, 2, 3, 10, 100):
+        units = ((2 * weight * unit + least) // (2 * least) for weight in weights)
+        yield Distribution.from_integers(units, law.space)
 
 
 def _round(law: Distribution, denominator: int, least: int = 0) -> Distribution:

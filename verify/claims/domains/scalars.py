@@ -21,6 +21,8 @@ T = TypeVar("T")
 _INTEGERS_PER_LEVEL = 4
 _USUAL_INTEGERS = 30
 _USUAL_WIDTH = 32
+PLAIN_DENOMINATOR = 10**6
+"""Past this, a round denominator is simpler than a slightly smaller one."""
 
 
 def rational_from_json(data: Json, what: str = "a rational") -> Fraction:
@@ -30,11 +32,15 @@ def rational_from_json(data: Json, what: str = "a rational") -> Fraction:
 
 
 def smaller_denominators(denominator: int) -> Iterator[int]:
-    """Denominators to round to, increasing: all the small ones, and then ever sparser."""
+    """Denominators to round to: all the small ones, then sparser ones, then powers of ten."""
     candidate = 1
-    while candidate < denominator:
+    while candidate < min(denominator, PLAIN_DENOMINATOR):
         yield candidate
-        candidate += 1 if candidate < 64 else candidate // 4 if candidate < 10**6 else candidate**2
+        candidate += 1 if candidate < 64 else candidate // 4
+    digits = 6
+    while denominator > PLAIN_DENOMINATOR and 10 ** (digits - 1) < denominator:
+        yield 10**digits
+        digits += 1 if digits < 80 else digits // 2
 
 
 class Rationals(Domain[Fraction]):
@@ -95,8 +101,10 @@ class Rationals(Domain[Fraction]):
         top = (high if high > base else low) if source.chance(1, 2) else self.draw(source)
         if low < base < high and source.chance(1, 3):
             base = max(low, min(high, -top))
+        is_normalised = source.chance(1, 4)
         weights = source.shape(count)
-        unit = (top - base) / max(weights)
+        # Either the largest entry or their sum is of the drawn size.
+        unit = (top - base) / (sum(weights) if is_normalised else max(weights))
         inside = (low + high) / 2
         levels = {}
         for weight in set(weights):
@@ -133,18 +141,8 @@ class Rationals(Domain[Fraction]):
         for denominator in smaller_denominators(value.denominator):
             below = math.floor(value * denominator)
             yield from (Fraction(below, denominator), Fraction(below + 1, denominator))
-        yield from self._shorter_decimals(value)
         yield value.limit_denominator(max(1, value.denominator - 1))
         yield from (end for end in (self.low, self.high) if end is not None)
-
-    def _shorter_decimals(self, value: Fraction) -> Iterator[Fraction]:
-        """For a value very near an end: the same, with a gap of one over a power of ten."""
-        edges = (Fraction(0), *(end for end in (self.low, self.high) if end is not None))
-        edge = min(edges, key=lambda edge: abs(value - edge))
-        if 0 < abs(gap := value - edge) * DENSE_WEIGHT**2 < 1:
-            digits = math.floor(math.log10(gap.denominator) - math.log10(abs(gap.numerator)))
-            for fewer in (*_towards(1, digits), digits, digits + 1):
-                yield edge + Fraction(1 if gap > 0 else -1, 10**fewer)
 
     def rounded(self, value: Fraction, denominator: int) -> Fraction:
         nearest = Fraction(round(value * denominator), denominator)

@@ -23,6 +23,7 @@ _FARTHEST = 10**15
 _BOLDEST_FACTOR = 32
 _SIGNIFICANT_DIGITS = 4
 _KEPT_BITS = 16
+_EVENLY_DRAWN = 16
 
 _STYLES: tuple[Style, ...] = (
     "grid",
@@ -93,6 +94,8 @@ class Source(Scope, ABC):
         low, high = self.points
         if self.far and self.far.size:
             return numbered_space(self.how_many(low, high, self.most_points), name)
+        if high > _EVENLY_DRAWN:
+            return numbered_space(self.how_many(low, high, high), name)
         size = self.integer(low, high)
         # One point is soon exhausted, and most faults already show on a few.
         if size == 1 or self.chance(1, 3):
@@ -103,6 +106,9 @@ class Source(Scope, ABC):
         """A number of terms or the like: up to `usual`, and far out up to `most`, if any."""
         if self.far and self.far.size:
             return max(least, min(self.far.size, self.far.size if most is None else most))
+        if usual > max(least, _EVENLY_DRAWN):
+            # Large instances are dear, and the climb visits them too.
+            return least - 1 + self.magnitude(usual - least + 1)
         return self.integer(least, usual)
 
     def shape(self, count: int) -> list[int]:
@@ -230,7 +236,7 @@ class Source(Scope, ABC):
 
     def rational(self, low: Fraction, high: Fraction) -> Fraction:
         """A rational in the closed range, in the instance's style."""
-        if self.far and self.chance(3 if self.far.digits else 1, 4):
+        if self.far and self.chance(3 if self.far.digits else 2, 4):
             offset = (high - low) / self._far_reciprocal(self.far)
             return high - offset if self.chance(1, 4) else low + offset
         if self._earlier and self.chance(1, 8):
@@ -251,10 +257,11 @@ class Source(Scope, ABC):
         return Fraction(self.integer(first, last), denominator)
 
     def _far_reciprocal(self, far: Far) -> int:
-        """Small scalars matter on the scale of one over the instance's size."""
+        """Small scalars matter on the scale of one over the instance's size, or its root."""
         scale = max(far.size, far.integer)
         if far.digits and not (scale and self.chance(1, 2)):
             return self.tiny()
+        scale = self.choice((scale, scale, math.isqrt(scale), self.magnitude(scale + 1)))
         return max(2, scale * self.choice((1, 2, 4, 4, 4, 8, 16)) // 4)
 
 
