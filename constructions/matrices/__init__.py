@@ -1,0 +1,1 @@
+"""Vectors and matrices with exact entries."""
