@@ -5,6 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -13,7 +14,9 @@ from constructions.files.cells import is_number, is_value
 from constructions.files.columns import useful_columns
 from constructions.files.headings import table_of_rows
 from constructions.files.limits import MAX_CELLS, MAX_MEMBERS, MAX_POINTS, at_most
+from constructions.files.long_shape import columns_advice, refuse_long_shape
 from constructions.files.options import Reading
+from constructions.files.records import holds_headings, table_of_records
 from constructions.files.surroundings import without_surroundings
 from constructions.files.tables import Row, Table
 
@@ -34,6 +37,7 @@ def table_of_text(text: str, reading: Reading) -> Table:
     delimiter = reading.delimiter
     if declared := _DECLARED_DELIMITER.match(text):
         delimiter, text = delimiter or declared[1], text[declared.end() - 1 :]
+    delimiter = delimiter or _delimiter_of_headings(text, reading)
     delimiter = delimiter or _likeliest_delimiter(text, reading)
     reading = replace(reading, delimiter=delimiter)
     rows, cells = [], 0
@@ -41,8 +45,14 @@ def table_of_text(text: str, reading: Reading) -> Table:
         cells += len(row.cells)
         at_most(MAX_CELLS + MAX_MEMBERS + 2 * MAX_POINTS, cells, "cells")
         rows.append(row)
-    rows, columns = useful_columns(without_surroundings(rows, reading), reading)
-    return table_of_rows(rows, reading, columns)
+    if reading.chosen:
+        return table_of_records(rows, reading)
+    refuse_long_shape(rows, reading)
+    kept, columns = useful_columns(without_surroundings(rows, reading), reading)
+    try:
+        return table_of_rows(kept, reading, columns)
+    except InputError as error:
+        raise InputError(f"{error}{columns_advice(kept, reading)}") from None
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
@@ -81,6 +91,18 @@ def _swallowed_rows(cells: Sequence[str], delimiter: str) -> bool:
         for cell in cells
         if "\n" in cell
     )
+
+
+def _delimiter_of_headings(text: str, reading: Reading) -> str | None:
+    """The delimiter under which a row near the top has the headings that the user named."""
+    if all(map(str.isdecimal, reading.chosen)):
+        return None
+    for mark in (*_DELIMITERS, " "):
+        with suppress(InputError):
+            top = islice(_rows(text, mark), _SAMPLED_ROWS)
+            if any(len(row.cells) > 1 and holds_headings(row, reading) for row in top):
+                return mark
+    return None
 
 
 def _likeliest_delimiter(text: str, reading: Reading) -> str:

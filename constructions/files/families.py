@@ -29,6 +29,10 @@ def read_family(source: object, **options: Unpack[Options]) -> DistributionClass
     `skip`: lines to pass over at the top. `notify`: is called with a sentence on each line
     that was left out, such as a title.
 
+    `long`: the columns of the member, the point and the mass, in a table with one row for each
+    mass. `columns`: the columns that hold masses; a single one is a single member. Both take
+    headings or numbers from 1, as a list or as one text with commas.
+
     Raises InputError, naming the row, the column and any option that settles the matter, and
     TooLargeError past the limits in `constructions.files.limits`.
 

@@ -8,12 +8,10 @@ from constructions.errors import InputError, SpaceMismatchError, TooLargeError
 from constructions.files.cells import brief, quoted
 from constructions.files.headings import counts_positions
 from constructions.files.options import Reading
-from constructions.files.tables import Axis, Table, integer_rows
+from constructions.files.tables import TOTALS, Axis, Table, integer_rows
 from constructions.measures.distribution import Distribution
 from constructions.measures.family import Family
 from constructions.measures.space import Space
-
-_TOTALS = frozenset({"total", "totals", "sum", "row total", "grand total", "σ", "∑"})
 
 
 def family_of_table(table: Table, reading: Reading) -> Family:
@@ -66,7 +64,7 @@ def _loosely(label: object) -> str:
 def _without_totals(table: Table, reading: Reading) -> Table:
     """Drops a last column that is headed as a total and is one, which would pass for a point."""
     labels, last = table.columns.labels, len(table.columns) - 1
-    if labels is None or last < 1 or str(labels[-1]).lower() not in _TOTALS:
+    if labels is None or last < 1 or str(labels[-1]).lower() not in TOTALS:
         return table
     scaled = integer_rows(table)
     if all(sum(row) == denominator for row, denominator in scaled):

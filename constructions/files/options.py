@@ -1,6 +1,7 @@
 """The choices that settle how a table is read, when it does not settle them itself."""
 
-from collections.abc import Callable
+import csv
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -26,6 +27,8 @@ class Options(TypedDict, total=False):
     decimal: str | None
     encoding: str | None
     skip: int
+    long: str | Sequence[str | int] | None
+    columns: str | Sequence[str | int] | None
     notify: Callable[[str], None]
     command_line: bool
 
@@ -42,6 +45,8 @@ class Reading:
     decimal: str | None = None
     encoding: str | None = None
     skip: int = 0
+    long: str | Sequence[str | int] | None = None
+    columns: str | Sequence[str | int] | None = None
     notify: Callable[[str], None] = lambda note: None
     command_line: bool = False
     # What the caller expects: the family's points, and whether cells may be TRUE and FALSE.
@@ -61,6 +66,23 @@ class Reading:
             raise InputError(f"the decimal mark must be '.' or ',', not {self.decimal!r}")
         if self.skip < 0:
             raise InputError(f"the number of lines to skip cannot be {self.skip}")
+        if self.long is not None and self.columns is not None:
+            raise InputError("long and columns both say where the masses are; give one of them")
+        if self.long is not None and len(self.chosen) != 3:
+            raise InputError(
+                "a long table is read by three columns, those of the member, the point and the "
+                f"mass, as in {self.spell('long', 'region,size,count')}"
+            )
+        if (self.long, self.columns) != (None, None) and not (self.chosen and all(self.chosen)):
+            raise InputError("name each column by its heading, or by its number from 1")
+
+    @property
+    def chosen(self) -> list[str]:
+        """The columns that `long` or `columns` names."""
+        names = self.columns if self.long is None else self.long
+        if isinstance(names, str):
+            names = next(csv.reader([" ".join(names.splitlines())], skipinitialspace=True), [])
+        return [str(name).strip() for name in names] if isinstance(names, Iterable) else []
 
     def spell(self, option: str, value: bool | int | str = True) -> str:
         """How the user would write an option: as a flag, or as a keyword."""

@@ -20,6 +20,8 @@ from constructions.files.limits import (
 )
 from constructions.files.options import Reading
 
+TOTALS = frozenset({"total", "totals", "sum", "row total", "grand total", "σ", "∑"})
+
 
 class Row(NamedTuple):
     """Cells as they were written, and the row's number as an editor shows it."""

@@ -12,8 +12,17 @@ from constructions.files.cells import is_value, quoted
 from constructions.files.columns import REMARKS
 from constructions.files.documents import Numeral
 from constructions.files.headings import counts_positions, table_of_rows
-from constructions.files.limits import MAX_DIGITS, MAX_MEMBERS, MAX_POINTS, at_most, check_shape
+from constructions.files.limits import (
+    MAX_CELLS,
+    MAX_DIGITS,
+    MAX_MEMBERS,
+    MAX_POINTS,
+    at_most,
+    check_shape,
+)
+from constructions.files.long_shape import MAX_LONG_COLUMNS, refuse_long_shape
 from constructions.files.options import Reading
+from constructions.files.records import table_of_records
 from constructions.files.tables import (
     Axis,
     Row,
@@ -34,9 +43,15 @@ def table_of_value(
     names: Sequence[Hashable] | None = None,
 ) -> Table:
     """The table in a list or dict of rows, each a list or a dict; one row may stand alone."""
+    if reading.chosen:
+        return table_of_records(_records_in(value, labels), reading)
     if _is_pandas(value, "DataFrame"):
+        if value.shape[1] <= MAX_LONG_COLUMNS:
+            refuse_long_shape(_records_in(value, labels), reading)
         return _table_of_frame(value, reading)
     value = _as_container(value)
+    if isinstance(value, list) and names is None and all(map(_is_short_record, value)):
+        refuse_long_shape(_records_in(value, labels), reading)
     if not isinstance(value, list | dict):
         raise InputError(f"a list or a dict of rows is needed, not {quoted(cell_of(value))}")
     rows = list(value.values()) if isinstance(value, dict) else value
@@ -53,6 +68,37 @@ def table_of_value(
     if labels is None and names is None:
         return table_of_rows(cells, reading)
     return _labelled_table(cells, labels, names, reading)
+
+
+def _is_short_record(row: object) -> bool:
+    return isinstance(row, list | tuple | dict) and len(row) <= MAX_LONG_COLUMNS
+
+
+def _records_in(value: Any, labels: Sequence[Hashable] | None) -> list[Row]:
+    """A frame, a list of records or a dict of columns, as rows of cells below any headings."""
+    rows: list[Any]
+    if _is_pandas(value, "DataFrame"):
+        at_most(MAX_CELLS, value.size, "cells")
+        if any(name is not None for name in value.index.names) or value.index.dtype.kind == "O":
+            value = value.reset_index(allow_duplicates=True)
+        labels = list(value.columns)
+        rows = list(zip(*(value.iloc[:, j].to_numpy() for j in range(len(labels))), strict=True))
+    elif isinstance(value := _as_container(value), dict):
+        labels, columns = list(value), _each_as_container(list(value.values()))
+        columns = [list(x.values()) if isinstance(x, dict) else x for x in columns]
+        if len(set(map(len, columns))) > 1:
+            raise InputError("the columns must all have one length")
+        rows = list(zip(*columns, strict=True))
+    elif isinstance(value, list):
+        rows = _each_as_container(value)
+        if rows and all(isinstance(row, dict) for row in rows):
+            labels = list(dict.fromkeys(key for row in rows for key in row))
+            check_shape(len(rows), len(labels))
+            rows = [[row.get(key) for key in labels] for row in rows]
+    else:
+        raise InputError(f"a list of records is needed, not {quoted(cell_of(value))}")
+    numbered = [*([] if labels is None else [(0, labels)]), *enumerate(rows, 1)]
+    return [Row(number, list(map(cell_of, row))) for number, row in numbered if len(row)]
 
 
 def listed_labels(value: object, what: str) -> list[Hashable]:

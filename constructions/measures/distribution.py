@@ -23,6 +23,7 @@ from constructions.exact.rationals import (
 )
 from constructions.exact.reals.number import Real, rational_value
 from constructions.exact.strict import is_strict, ratio
+from constructions.measures.product_spaces import product_space
 from constructions.measures.space import (
     SHORT_MASK,
     Event,
@@ -39,7 +40,8 @@ from constructions.measures.space import (
 class Distribution:
     """Exact masses on the points of a space: ``p[x]`` for a point, ``p(A)`` for an event.
 
-    `masses` lists them in point order, or maps points to them. A mass is an integer, a Fraction,
+    `masses` lists them in point order, or maps points to them. A table of masses, such as a numpy
+    array with two axes, is a joint law on the pairs (i, j). A mass is an integer, a Fraction,
     a text such as "1/3", or an exact real; outside a claim, a float stands for the decimal that
     it prints as. Raises InputError unless the masses are non-negative and sum to exactly 1.
 
@@ -209,13 +211,34 @@ def _masses_in_order(
         space.mask(masses.keys())
         listed = [masses.get(point, 0) for point in space]
     elif isinstance(masses, Iterable) and not isinstance(masses, str):
-        listed = list(masses)
-        space = as_space(len(listed) if points is None else points)
+        listed, shape = _flattened(masses)
+        if points is None:
+            points = product_space(*shape) if len(shape) > 1 else len(listed)
+        space = as_space(points)
+        if len(shape) > 1 and tuple(map(len, getattr(space, "factors", ()))) != shape:
+            raise InputError(f"a table of shape {shape} needs a product_space of those sizes")
     else:
         raise InputError(f"a distribution needs a list or a dict of masses, not {masses!r}")
     if len(listed) != len(space):
         raise InputError(f"there are {len(listed)} masses for {len(space)} points")
     return space, tuple(map(_read_mass, space, listed))
+
+
+def _flattened(masses: Iterable[object]) -> tuple[list[Any], tuple[int, ...]]:
+    """The entries of a list or of a table with any number of axes, and its shape."""
+
+    def is_row(value: object) -> bool:
+        return isinstance(value, list | tuple) or len(getattr(value, "shape", ())) > 0
+
+    # The rows of a numpy matrix are matrices again; its attribute A is the plain array.
+    listed: list[Any] = list(getattr(masses, "A", masses))
+    shape = [len(listed)]
+    while listed and is_row(listed[0]):
+        if not all(is_row(row) and len(row) == len(listed[0]) for row in listed):
+            raise InputError("the rows of a table of masses must have one length")
+        shape.append(len(listed[0]))
+        listed = [entry for row in listed for entry in row]
+    return listed, tuple(shape)
 
 
 def _read_mass(point: Point, value: object) -> Fraction:

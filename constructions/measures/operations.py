@@ -1,17 +1,18 @@
 """New distributions from old ones. All of it runs on the solver's symbols too."""
 
-import itertools
 import math
-import operator
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, TypeAlias
 
 from constructions.errors import InputError, TooLargeError
 from constructions.exact.ranges import check_probability
 from constructions.exact.rationals import NonRational, brief, rational
 from constructions.measures.distribution import Distribution, as_distribution
+from constructions.measures.general import answered_generally
+from constructions.measures.product_spaces import ProductSpace as ProductSpace
+from constructions.measures.product_spaces import check_product_size
+from constructions.measures.product_spaces import product_space as product_space
 from constructions.measures.space import Point, Space, SpaceLike, as_space
 
 # A function on a space: a callable, a mapping from the points, or its values in point order.
@@ -19,48 +20,7 @@ Function: TypeAlias = Callable[[Point], Any] | Mapping[Point, Any] | Sequence[An
 # One position in the tuples of a product space, or several.
 Coordinates: TypeAlias = int | Iterable[int]
 
-MAX_PRODUCT_POINTS = 1 << 18
 MAX_BINOMIAL_BITS = 1 << 31
-
-
-class ProductSpace(Space):
-    """The tuples of one point from each of the `factors`, the last varying fastest."""
-
-    __slots__ = ("factors",)
-
-    def __init__(self, factors: tuple[Space, ...]) -> None:
-        _check_product_size(map(len, factors))
-        names = [factor.name for factor in factors]
-        name = "×".join(name or "_" for name in names) if any(names) else None
-        super().__init__(itertools.product(*factors), name)
-        self.factors = factors
-
-
-def _check_product_size(sizes: Iterable[int]) -> None:
-    for count, total in enumerate(itertools.accumulate(sizes, operator.mul)):
-        if max(count, total) > MAX_PRODUCT_POINTS:
-            raise TooLargeError(
-                f"the product has more than {MAX_PRODUCT_POINTS:,} points or factors; "
-                "use binomial for a count, or push_forward after each factor"
-            )
-
-
-def product_space(*spaces: SpaceLike) -> Space:
-    """The space of tuples. Raises TooLargeError past 262,144 points.
-
-    >>> list(product_space(2, "ab"))
-    [(0, 'a'), (0, 'b'), (1, 'a'), (1, 'b')]
-    """
-    factors = tuple(map(as_space, spaces))
-    if math.prod(map(len, factors)) > 1024:
-        return ProductSpace(factors)
-    return _shared_product_space(factors, *map(id, factors))
-
-
-@lru_cache(maxsize=64)
-def _shared_product_space(factors: tuple[Space, ...], *_identities: int) -> ProductSpace:
-    """Keyed by identity too, since equal labels may differ in type, as 1 and True do."""
-    return ProductSpace(factors)
 
 
 def weights_of(*laws: Distribution) -> tuple[list[Sequence[Any]], Callable[..., Distribution]]:
@@ -103,12 +63,13 @@ def iid(p: Distribution, n: int) -> Distribution:
     >>> iid(bernoulli("1/3"), 2)[1, 1]
     Fraction(1, 9)
     """
-    n = _count(n)
-    _check_product_size(len(as_distribution(p)) for _ in range(n))
+    n = count_of(n)
+    check_product_size(len(as_distribution(p)) for _ in range(n))
     return product(*[p] * n)
 
 
-def _count(n: object) -> int:
+def count_of(n: object) -> int:
+    """A number of draws. Raises InputError unless it is a non-negative integer."""
     value = rational(n, "n")
     if value.denominator != 1 or value < 0:
         raise InputError(f"n must be a non-negative integer, not {brief(value)}")
@@ -153,6 +114,7 @@ def positions_of(joint: Distribution, coordinates: Coordinates) -> tuple[int, ..
     return tuple(map(int, listed))
 
 
+@answered_generally
 def marginal(joint: Distribution, coordinates: Coordinates) -> Distribution:
     """The law of one coordinate, counted from 0; or of a tuple of them, on tuples.
 
@@ -203,7 +165,7 @@ def binomial(n: int, p: object) -> Distribution:
     >>> binomial(2, "2/3")[2]
     Fraction(4, 9)
     """
-    n, success = _count(n), check_probability(p, "p")
+    n, success = count_of(n), check_probability(p, "p")
     is_rational = not isinstance(success, NonRational)
     if n * n * (success.denominator.bit_length() if is_rational else 64) > MAX_BINOMIAL_BITS:
         raise TooLargeError(
@@ -212,11 +174,7 @@ def binomial(n: int, p: object) -> Distribution:
         )
     if not is_rational:
         return Distribution.unchecked(
-            (
-                math.comb(n, k)
-                * math.prod([success] * k + [1 - success] * (n - k), start=Fraction(1))
-                for k in range(n + 1)
-            ),
+            (math.comb(n, k) * success**k * (1 - success) ** (n - k) for k in range(n + 1)),
             Space(n + 1),
         )
     hit, miss = success.numerator, success.denominator - success.numerator

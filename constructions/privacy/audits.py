@@ -5,13 +5,16 @@ one entry. Here the factor e^α is called the `ratio`.
 """
 
 import itertools
+from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from constructions.display import html_table
 from constructions.errors import InputError
-from constructions.exact.rationals import number
-from constructions.exact.reals.functions import INFINITY, is_infinite
+from constructions.exact.rationals import NonRational, number
+from constructions.exact.reals.expressions import compile_program
+from constructions.exact.reals.functions import INFINITY, Real, is_infinite
 from constructions.measures.distribution import Distribution
 from constructions.measures.space import Event
 from constructions.privacy.mechanisms import (
@@ -94,18 +97,37 @@ def audit_pure_privacy(mechanism: Mechanism) -> PrivacyAudit:
             if p * bottom > top * q:
                 worst, worst_event = pair, Event(mechanism.outputs, 1 << position)
                 top, bottom = p, q
-    ratio = max(Fraction(top, bottom), Fraction(1)) if bottom else number(INFINITY)
+    ratio = max(number(top) / bottom, Fraction(1)) if bottom else number(INFINITY)
     return _audit(ratio, Fraction(0), worst, worst_event)
 
 
 def _distinct_neighbours(mechanism: Mechanism) -> list[Neighbours]:
-    first_seen: dict[tuple[Distribution, Distribution], Neighbours] = {}
+    first_seen: dict[tuple[Hashable, Hashable], Neighbours] = {}
+    written: dict[int, Hashable] = {}
+
+    def key(law: Distribution) -> Hashable:
+        if law.is_rational:
+            return law
+        # Comparing formulas is far quicker than comparing their values.
+        if id(law) not in written:
+            written[id(law)] = tuple(map(_formula, law))
+        return written[id(law)]
+
     for pair in mechanism.neighbours():
-        first_seen.setdefault((pair.first_law, pair.second_law), pair)
+        first_seen.setdefault((key(pair.first_law), key(pair.second_law)), pair)
     return list(first_seen.values())
 
 
-def _over_one_denominator(p: Distribution, q: Distribution) -> list[tuple[int, int]]:
+def _formula(mass: object) -> Hashable:
+    if isinstance(mass, Real):
+        return tuple(compile_program(mass))
+    return ("symbol", id(mass)) if isinstance(mass, NonRational) else mass
+
+
+def _over_one_denominator(p: Distribution, q: Distribution) -> list[tuple[Any, Any]]:
+    """The masses side by side, as integers in proportion to them if they are rational."""
+    if not (p.is_rational and q.is_rational):
+        return list(zip(p, q, strict=True))
     (first, first_total), (second, second_total) = p.scaled(), q.scaled()
     return [(a * second_total, b * first_total) for a, b in zip(first, second, strict=True)]
 

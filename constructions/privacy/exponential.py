@@ -1,7 +1,7 @@
 """The exponential mechanism as a learner, and what is guaranteed of it.
 
 It outputs h with probability proportional to r^(−mistakes of h). With r = e^(α/2) it is
-(α, 0)-private; a rational base r makes its law exactly rational.
+(α, 0)-private; r may be that real, but a rational r is far quicker.
 """
 
 from collections import Counter
@@ -29,7 +29,7 @@ def exponential_learner(functions: HypothesisClass, size: int, base: object) -> 
     >>> print(learner([(0, 1), (0, 1), (0, 0)]))
     (1/3, 2/3)
     """
-    r, outputs = odds_base(base), Space(as_class(functions))
+    r, outputs = odds_base(base, real=True), Space(as_class(functions))
 
     def mistakes(example: Point) -> tuple[int, ...]:
         x, y = example

@@ -13,6 +13,7 @@ from constructions.display import html_table
 from constructions.errors import InputError, TooLargeError
 from constructions.exact.ranges import check_count
 from constructions.measures.distribution import Distribution, mixture
+from constructions.measures.operations import push_forward
 from constructions.measures.space import Point, Space, SpaceLike, as_space, same_space
 from constructions.privacy.weights import weighted_average
 
@@ -35,7 +36,7 @@ class Mechanism:
     """A randomised algorithm on data sets of `size` entries, each a point of `records`.
 
     `law` maps a data set, as a tuple, to the law of the output: a `Distribution` on `outputs`, or
-    its masses, which must be rational. Calling the mechanism gives that law. If the order of the
+    its masses, which may be exact reals. Calling the mechanism gives that law. If the order of the
     entries does not matter, `CountingMechanism` reaches far larger sizes.
 
     >>> first_entry = Mechanism(lambda data: {data[0]: 1}, records=2, size=3, outputs=2)
@@ -98,13 +99,10 @@ class Mechanism:
         """Replace each entry z by a draw from ``before(z)``, run this, and apply `after`."""
         records, outputs = as_space(records), as_space(outputs)
         sources = {record: before(record) for record in records}
-        targets = [outputs.index(after(output)) for output in self.outputs]
+        targets = [outputs[outputs.index(after(output))] for output in self.outputs]
 
         def mapped(inner: Distribution) -> Distribution:
-            weights = [0] * len(outputs)
-            for target, weight in zip(targets, inner.scaled()[0], strict=True):
-                weights[target] += weight
-            return Distribution.from_integers(weights, outputs)
+            return push_forward(inner, targets, outputs)
 
         def law(dataset: Iterable[Point]) -> Distribution:
             return mapped(self.on_independent([sources[record] for record in dataset]))

@@ -59,6 +59,13 @@ class FamilyOptions(NamedTuple):
     decimal: Annotated[str | None, _option("--decimal", "The decimal mark: . or ,", "MARK")] = None
     encoding: Annotated[str | None, _option("--encoding", "Such as cp1251.", "NAME")] = None
     skip: Annotated[int, _option("--skip", "Pass over this many lines at the top.", "LINES")] = 0
+    long: Annotated[
+        str | None,
+        _option("--long", "Each row holds one mass: name these columns.", "MEMBER,POINT,MASS"),
+    ] = None
+    columns: Annotated[
+        str | None, _option("--columns", "Only these columns hold masses.", "NAME,…")
+    ] = None
 
     def load(self, path: Path) -> "DistributionClass":
         """The family in the file, or the one that a constraint allows around its distribution."""
@@ -72,6 +79,8 @@ class FamilyOptions(NamedTuple):
             "names": self.names,
             "delimiter": self.delimiter,
             "skip": self.skip,
+            "long": self.long,
+            "columns": self.columns,
         }
         given = {
             "sigma": self.sigma,

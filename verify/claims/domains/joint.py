@@ -1,7 +1,8 @@
 """Domains that span several spaces: joint laws and channels."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import TypeAlias
 
@@ -11,22 +12,24 @@ from constructions.measures.channels import Channel
 from constructions.measures.distribution import Distribution
 from constructions.measures.information import are_independent
 from constructions.measures.operations import (
+    Coordinates,
     ProductSpace,
-    marginal,
-    product,
     product_space,
     push_forward,
 )
 from constructions.measures.space import Point, Space
-from verify.claims.domains.base import Domain, Merge, Size
+from verify.claims.domains.base import Domain, Merge
 from verify.claims.domains.containers import Function, Functions
+from verify.claims.domains.mapped import Mapped
 from verify.claims.domains.measures import Distributions
 from verify.claims.domains.scope import Scope, SpaceName, Symbols, numbered_space
 from verify.claims.domains.source import Source
-from verify.claims.values import Json, plain, show
+from verify.claims.values import Json, show
 
 # A space by its name (None is the claim's shared one), by its number of points, or itself.
 Factor: TypeAlias = SpaceName | int | Space
+# Some coordinates, and their parents.
+Group: TypeAlias = tuple[tuple[int, ...], tuple[int, ...]]
 
 
 def _checked(factor: object) -> SpaceName | Space:
@@ -39,13 +42,32 @@ def _checked(factor: object) -> SpaceName | Space:
     )
 
 
+_MOST_CELLS = 512
+
+
 class JointLaws(Distributions):
+    independences: tuple[tuple[tuple[int, ...], ...], ...] = ()
+    """Triples (first, second, given) of coordinates that are independent by construction."""
+
     def __init__(self, factors: Sequence[SpaceName | Space]) -> None:
         super().__init__()
         self._factors = factors
 
     def space(self, scope: Scope) -> Space:
+        if isinstance(scope, Source):
+            self._choose_sizes(scope)
         return product_space(*map(scope.space, self._factors))
+
+    def _choose_sizes(self, source: Source) -> None:
+        """Cut down the spaces that are still free, the largest first, until the cells are few."""
+        free = [f for f in self._factors if not isinstance(f, Space) and f not in source.spaces]
+        most = max(_MOST_CELLS, 4 * source.far.size if source.far else 0)
+        while math.prod(len(source.space(factor)) for factor in self._factors) > most and free:
+            name = max(free, key=lambda name: len(source.spaces[name]))
+            size = len(source.spaces[name])
+            if size <= max(2, source.points[0]):
+                return
+            source.spaces[name] = numbered_space(max(size * 3 // 4, source.points[0]), name)
 
     def show(self, value: Distribution) -> str:
         return show({point: mass for point, mass in value.items() if mass})
@@ -64,31 +86,38 @@ class JointLaws(Distributions):
         return push_forward(value, image, product_space(*factors))
 
 
-class PartlyIndependentLaws(JointLaws):
-    def __init__(self, factors: Sequence[SpaceName | Space], independent: tuple[int, ...]) -> None:
+class FactorizedLaws(JointLaws):
+    """Products of conditional laws: each group of coordinates depends on its parents alone."""
+
+    def __init__(self, factors: Sequence[SpaceName | Space], groups: Sequence[Group]) -> None:
         super().__init__(factors)
-        self._independent = independent
+        self._groups = [(own, parents) for own, parents in groups if own]
+        earlier: list[int] = []
+        for own, parents in self._groups:
+            if others := tuple(i for i in earlier if i not in parents):
+                self.independences += ((others, own, parents),)
+            earlier += own
 
     def _is_member(self, law: Distribution) -> bool:
-        listed = self._independent
-        return for_all(are_independent(law, listed[:i], listed[i]) for i in range(1, len(listed)))
+        return for_all(are_independent(law, a, b, given=c) for a, b, c in self.independences)
 
     def _project(self, law: Distribution) -> Distribution:
-        """Keep the single marginals, and the law of the other coordinates given these."""
-        wanted = product(*(marginal(law, i) for i in self._independent)).scaled()[0]
-        actual = marginal(law, self._independent)
-        cells = [actual.space.index(tuple(x[i] for i in self._independent)) for x in law.space]
-        weights, present = list(law.scaled()[0]), actual.scaled()[0]
-        totals = [0] * len(present)
-        for position, cell in enumerate(cells):
-            if not present[cell] and not totals[cell]:
-                weights[position] = 1
-            totals[cell] += weights[position]
-        common = math.lcm(*totals)
-        return Distribution.from_integers(
-            (w * wanted[c] * (common // totals[c]) for w, c in zip(weights, cells, strict=True)),
-            law.space,
-        )
+        """Keep the law of each group given its parents; make it uniform where that is undefined."""
+        assert isinstance(law.space, ProductSpace)
+        weights = [1] * len(law)
+        for own, parents in self._groups:
+            cells = [tuple(tuple(x[i] for i in part) for part in (parents, own)) for x in law.space]
+            joint: Counter[Point] = Counter()
+            totals: Counter[Point] = Counter()
+            for cell, weight in zip(cells, law.scaled()[0], strict=True):
+                joint[cell] += weight
+                totals[cell[0]] += weight
+            options = math.prod(len(law.space.factors[i]) for i in own)
+            common = math.lcm(*(total or options for total in totals.values()))
+            for position, cell in enumerate(cells):
+                total = totals[cell[0]]
+                weights[position] *= joint[cell] * (common // total) if total else common // options
+        return Distribution.from_integers(weights, law.space)
 
     def draw(self, source: Source) -> Distribution:
         return self._project(super().draw(source))
@@ -96,7 +125,7 @@ class PartlyIndependentLaws(JointLaws):
     def from_json(self, data: Json, scope: Scope) -> Distribution:
         law = super().from_json(data, scope)
         if not self._is_member(law):
-            raise InputError(f"the coordinates {self._independent} of {law} are not independent")
+            raise InputError(f"the coordinates of {law} are not independent as this domain asks")
         return law
 
     def enumerate(self, scope: Scope) -> Iterator[Distribution] | None:
@@ -115,68 +144,75 @@ class PartlyIndependentLaws(JointLaws):
         return law
 
 
-def joint_distributions(*spaces: Factor, independent: Iterable[int] = ()) -> Domain[Distribution]:
+def joint_distributions(
+    *spaces: Factor,
+    independent: Iterable[int] = (),
+    given: Coordinates = (),
+    parents: Mapping[int, Coordinates] | None = None,
+) -> Domain[Distribution]:
     """Distributions on a product of spaces, by default "X" and "Y". Their points are tuples.
 
     Each space is a name, whose size the search varies; a number of points; a `Space`; or None for
     the claim's shared one. The coordinates listed in `independent`, counted from 0, are mutually
-    independent.
+    independent, conditionally on those in `given`.
+
+    `parents` states several such facts, as a Bayesian network: a coordinate that it lists depends
+    on the earlier ones only through its parents. ``parents={2: 1, 3: 2}`` is a Markov chain.
     """
     factors = [_checked(factor) for factor in spaces or ("X", "Y")]
-    listed = tuple(independent) if isinstance(independent, Iterable) else (independent,)
-    if not listed:
+    every, listed, known = range(len(factors)), _listed(independent), _listed(given)
+    if parents is not None:
+        if listed or known:
+            raise InputError("give parents or independent, and not both")
+        return FactorizedLaws(factors, _network(parents, every))
+    if not listed and not known:
         return JointLaws(factors)
-    if len(set(listed) & set(range(len(factors)))) < max(2, len(listed)):
+    if len(set(listed) & set(every)) < max(2, len(listed)):
         raise InputError(
             f"independent lists two or more different coordinates from 0 to {len(factors) - 1}, "
             f"not {independent!r}"
         )
-    return PartlyIndependentLaws(factors, listed)
+    if len(set(known) & set(every) - set(listed)) < len(known):
+        raise InputError(f"given lists other coordinates than independent does, not {given!r}")
+    rest = tuple(i for i in every if i not in known + listed)
+    groups = [(known, ()), *(((i,), known) for i in listed), (rest, known + listed)]
+    return FactorizedLaws(factors, groups)
 
 
-class Channels(Domain[Channel]):
+def _listed(coordinates: Coordinates) -> tuple[int, ...]:
+    return tuple(coordinates) if isinstance(coordinates, Iterable) else (coordinates,)
+
+
+def _network(parents: Mapping[int, Coordinates], every: range) -> list[Group]:
+    if not isinstance(parents, Mapping) or not all(
+        child in every and all(i in range(child) for i in _listed(its))
+        for child, its in parents.items()
+    ):
+        raise InputError(
+            f"parents maps coordinates up to {len(every) - 1} to earlier ones, as in "
+            f"{{2: 1, 3: (0, 2)}}, not {parents!r}"
+        )
+    return [((i,), _listed(parents.get(i, range(i)))) for i in every]
+
+
+class Channels(Mapped[Function[Distribution], Channel]):
     def __init__(self, source: SpaceName | Space, target: SpaceName | Space) -> None:
         self._row = Distributions(space=target)
-        self._tables = Functions(self._row, None, source)
+        super().__init__(Functions(self._row, None, source), _channel, _table)
 
     def draw(self, source: Source) -> Channel:
-        channel = _channel(self._tables.draw(source))
+        channel = super().draw(source)
         if source.interior or not source.chance(1, 8):
             return channel
         # Deterministic channels are the extreme points, where convex quantities peak.
         return self.rounded(channel, 1)
 
-    def to_json(self, value: Channel) -> Json:
-        return plain(value.rows)
-
-    def from_json(self, data: Json, scope: Scope) -> Channel:
-        return _channel(self._tables.from_json(data, scope))
-
-    def enumerate(self, scope: Scope) -> Iterator[Channel] | None:
-        tables = self._tables.enumerate(scope)
-        return None if tables is None else map(_channel, tables)
-
     def simpler(self, value: Channel) -> Iterator[Channel]:
         whole = (self.rounded(value, denominator) for denominator in (1, 2))
-        return chain(whole, map(_channel, self._tables.simpler(_table(value))))
-
-    def rounded(self, value: Channel, denominator: int) -> Channel:
-        return _channel(self._tables.rounded(_table(value), denominator))
-
-    def merged(self, value: Channel, merge: Merge) -> Channel:
-        return _channel(self._tables.merged(_table(value), merge))
-
-    def nearby(self, value: Channel, source: Source) -> Channel:
-        return _channel(self._tables.nearby(_table(value), source))
-
-    def size(self, value: Channel) -> Size:
-        return self._tables.size(_table(value))
+        return chain(whole, super().simpler(value))
 
     def on_boundary(self, value: Channel) -> bool:
         return any(map(self._row.on_boundary, value))
-
-    def symbolic(self, symbols: Symbols) -> Channel:
-        return _channel(self._tables.symbolic(symbols))
 
 
 def _channel(table: Function[Distribution]) -> Channel:

@@ -148,6 +148,9 @@ class Arrays(Domain[A]):
         detail = sum(abs(x.numerator) + x.denominator - 1 + (x < 0) for x in entries)
         return Size(denominator=max(x.denominator for x in entries), detail=detail)
 
+    def measure(self, value: A) -> tuple[int, str]:
+        return max(value.shape), "dimensions"
+
     def on_boundary(self, value: A) -> bool:
         return value == 0 or any(map(self._entry.on_boundary, value.entries))
 
