@@ -22,11 +22,15 @@ from .claims.domains.disjoint_events import disjoint_events as disjoint_events
 from .claims.domains.joint import channels as channels
 from .claims.domains.joint import joint_distributions as joint_distributions
 from .claims.domains.mapped import mapped as mapped
+from .claims.domains.matrices import matrices as matrices
+from .claims.domains.matrices import psd_matrices as psd_matrices
+from .claims.domains.matrices import symmetric_matrices as symmetric_matrices
 from .claims.domains.measures import distributions as distributions
 from .claims.domains.measures import events as events
 from .claims.domains.measures import families as families
 from .claims.domains.measures import smooth as smooth
 from .claims.domains.members import members_of as members_of
+from .claims.domains.monotone import monotone_sequences as monotone_sequences
 from .claims.domains.processes import adaptive_processes as adaptive_processes
 from .claims.domains.processes import predictable as predictable
 from .claims.domains.processes import predictable_events as predictable_events
@@ -36,6 +40,8 @@ from .claims.domains.scalars import sampled_from as sampled_from
 from .claims.domains.scope import Scope as Scope
 from .claims.domains.scope import Symbols as Symbols
 from .claims.domains.source import Source as Source
+from .claims.domains.vectors import unit_vectors as unit_vectors
+from .claims.domains.vectors import vectors as vectors
 from .claims.paper import Finding as Finding
 from .claims.paper import Paper as Paper
 from .claims.paper import Result as Result
