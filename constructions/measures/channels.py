@@ -12,6 +12,7 @@ from constructions.errors import InputError
 from constructions.exact.logic import for_all, negation
 from constructions.measures.distribution import Distribution, as_distribution, mixture
 from constructions.measures.family import Family
+from constructions.measures.general import answered_generally
 from constructions.measures.operations import product_space, values_on
 from constructions.measures.space import Point, SpaceLike, as_space, same_space
 
@@ -87,6 +88,7 @@ class Channel:
         return html_table(["input", *self.target], ([x, *self[x]] for x in self.source))
 
 
+@answered_generally
 def markov_chain(p: Distribution, *channels: Channel) -> Distribution:
     """The joint law of X₀ → X₁ → …, where X₀ is drawn from p and each channel makes one step.
 
