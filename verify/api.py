@@ -1,56 +1,39 @@
-"""Checking claims from Python: in a script, a test or a notebook."""
+"""Checking claims from Python: in a script, a test or a notebook. The commands call it too."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any
 
 from constructions.errors import InputError
-from constructions.exact.rationals import RationalLike, rational
-from constructions.measures.family import Family
 from verify.claims.claim import Claim
 from verify.claims.paper import Paper, results_by_id
-from verify.engine.review import Review, assemble_review
-from verify.engine.scheduling import Resources, settle_all
+from verify.engine.origins import defining_file, is_built_in, origin_of, with_origin
+from verify.engine.review import assemble_review
+from verify.engine.scheduling import Schedule, Watcher
 from verify.engine.settlement import replay_witness
-from verify.evaluation.options import Options
+from verify.evaluation.options import Options, Resources, read_settings
 from verify.evaluation.stored import read_stored
+from verify.outcomes.origin import Origin
 from verify.outcomes.outcome import Outcome
+from verify.outcomes.review import Review
 from verify.outcomes.witness import Witness
 from verify.processes.children import children
-from verify.reading.claims_files import load_paper, select
+from verify.processes.claim_modules import claims_in
+from verify.processes.executors import Executor
+from verify.reading.claims_files import select
+from verify.reading.selection import Selection, joined
 
 if TYPE_CHECKING:
     from verify.engine.probe import Probe
 
 
-class Settings(TypedDict, total=False):
-    """The keywords of `check`, `review` and `probe`. They match the command's options."""
+def built_in_paper() -> Paper:
+    from verify.paper.catalogue import PAPER
 
-    seed: int
-    instances: int | None
-    max_points: int | None
-    thorough: bool
-    solver: bool
-    constant: RationalLike | None
-    family: Family | None
-    workers: int | None
-    time_limit: float | None
-
-
-def _read(settings: Settings) -> tuple[Options, Resources]:
-    for name in settings.keys() - Settings.__annotations__.keys():
-        raise TypeError(f"there is no setting {name!r}; use {', '.join(Settings.__annotations__)}")
-    constant = settings.get("constant")
-    options = Options(
-        settings.get("seed", 0),
-        settings.get("instances"),
-        settings.get("max_points"),
-        settings.get("thorough", False),
-        settings.get("solver", True),
-        None if constant is None else rational(constant, "the constant"),
-        settings.get("family"),
-    )
-    return options, Resources(settings.get("workers"), settings.get("time_limit"))
+    return PAPER
 
 
 def _as_claim(claim: Claim | str) -> Claim:
@@ -58,72 +41,132 @@ def _as_claim(claim: Claim | str) -> Claim:
         return claim
     if not isinstance(claim, str):
         raise InputError(f"{claim!r} is not a claim; decorate a function with @claim(...)")
-    from verify.paper.catalogue import PAPER
-
-    first, *others = select(PAPER, [claim])
+    first, *others = select(built_in_paper(), [claim])
     if others or first.id != claim:
         raise InputError(f"{claim} is a whole result; name one of its claims, such as {first.id}")
     return first
 
 
-def check(claim: Claim | str, **settings: Unpack[Settings]) -> Outcome:
+def check(claim: Claim | str, **settings: Any) -> Outcome:
     """Settle a claim of your own, or one of the built-in paper's by its id.
 
-    It runs in this process, unless `workers` or `time_limit` is given.
+    The settings are the command's options, such as `seed` and `max_points`. It runs in this
+    process, unless `workers` or `time_limit` is given.
 
     >>> check("lemma-17.block-size").verdict
     'refuted'
     """
-    [outcome] = settle_all([_as_claim(claim)], *_read(settings))
-    return outcome
+    claim = _as_claim(claim)
+    return Schedule({claim.id: claim}, *read_settings(settings)).settle_all()[claim.id]
 
 
 def review(
     paper: Paper | Path | str | Iterable[Claim | str] | None = None,
     *,
     out: Path | str | None = None,
-    **settings: Unpack[Settings],
+    **settings: Any,
 ) -> Review:
     """Settle a paper, a claims file or a list of claims; by default, the built-in paper.
 
-    `out` is a folder for the reports and witnesses.
+    `out` is a folder for the reports and witnesses. The settings are those of `check`.
     """
-    if paper is None:
-        from verify.paper.catalogue import PAPER
-
-        paper = PAPER
-    files = [Path(paper).name] if isinstance(paper, Path | str) else []
     if isinstance(paper, Path | str):
-        paper = load_paper(paper)
-    if not isinstance(paper, Paper):
-        paper = Paper("Claims", results_by_id(map(_as_claim, paper)))
-    if not paper.claims:
-        raise InputError("there are no claims to review")
-    options, resources = _read(settings)
-    found = assemble_review(
-        paper, settle_all(paper.claims, options, resources), options, claims_files=files
-    )
-    if out is not None:
-        from verify.report.documents.folder import write_folder
+        selection = Selection.of_file(paper)
+    elif paper is None or isinstance(paper, Paper):
+        selection = Selection.of(paper or built_in_paper())
+    else:
+        selection = _listed(list(map(_as_claim, paper)))
+    return run_review(selection, *read_settings(settings), out=out)
 
-        write_folder(found, out)
+
+def _listed(claims: list[Claim]) -> Selection:
+    groups = {"": claims}
+    if len({claim.id for claim in claims}) < len(claims):
+        groups = {}
+        for claim in claims:
+            label = "" if is_built_in(claim) else origin_of(claim).file or "yours"
+            groups.setdefault(label, []).append(claim)
+    papers = {label: Paper("Claims", results_by_id(group)) for label, group in groups.items()}
+    selection = joined({label: Selection.of(paper) for label, paper in papers.items()})
+    return replace(selection, paper=replace(selection.paper, title="Claims"))
+
+
+def run_review(
+    selection: Selection,
+    options: Options,
+    resources: Resources,
+    *,
+    out: Path | str | None = None,
+    watcher: Watcher | None = None,
+    show: Callable[[Review], None] = lambda _: None,
+) -> Review:
+    """The one path into a review. An interruption is raised once all is shown and saved."""
+    from verify.report.documents.folder import reserved_folder, write_folder
+
+    if not selection.claims:
+        raise InputError("there are no claims to review")
+    schedule = Schedule(selection.claims, options, resources, watcher)
+    interruption = None
+    with nullcontext() if out is None else reserved_folder(out):
+        try:
+            schedule.settle_all()
+        except KeyboardInterrupt as error:
+            interruption = error
+        outcomes = dict(schedule.outcomes)
+        files = [path.name for path in dict.fromkeys(selection.files.values())]
+        found = assemble_review(selection.paper, outcomes, options, selection.claims, files)
+        try:
+            show(found)
+        finally:
+            if out is not None:
+                write_folder(found, out, _replay_files(selection))
+    if interruption is not None:
+        raise interruption
     return found
 
 
-def probe(claim: Claim | str, **settings: Unpack[Settings]) -> "Probe":
+def _replay_files(selection: Selection) -> dict[str, Path]:
+    """For each of the user's claims, a file in which `replay --claims` will find it."""
+    files = dict(selection.files)
+    for name, claim in selection.claims.items():
+        file = None if name in files else defining_file(claim)
+        if file is not None and claim in claims_in(sys.modules[claim.module or ""]):
+            files[name] = file.resolve()
+    return files
+
+
+def probe(claim: Claim | str, **settings: Any) -> "Probe":
     """Drop each premise in turn, and push the two sides together."""
+    with children():
+        return run_probe(_as_claim(claim), *read_settings(settings))
+
+
+def run_probe(claim: Claim, options: Options, resources: Resources) -> "Probe":
     from verify.engine.probe import probe_claim
 
-    options, resources = _read(settings)
-    with children():
-        return probe_claim(_as_claim(claim), options, resources.executor(resources.worker_count()))
+    found = probe_claim(claim, options, Executor.within(resources, resources.worker_count()))
+    return replace(found, outcome=with_origin(found.outcome, claim))
 
 
 def replay(witness: Witness | Path | str, claim: Claim | None = None) -> Outcome:
-    """Evaluate a witness, or its file, again. With no `claim`, it is the built-in paper's."""
+    """Evaluate a witness, or its file, again. `claim` is needed unless it is a built-in one."""
     if not isinstance(witness, Witness):
         witness = read_stored(witness, Witness, "witness")
-    return replay_witness(_as_claim(claim or witness.claim), witness, Resources().executor())
+    if claim is None:
+        refuse_users_origin(witness.claim, witness.origin, "pass that claim as `claim`")
+    return run_replay(witness, _as_claim(claim or witness.claim), Resources())
+
+
+def refuse_users_origin(name: str, origin: Origin | None, advice: str) -> None:
+    """Ours must not stand in for a user's claim of the same id. Older files name no origin."""
+    if origin is not None and not origin.built_in:
+        place = f"in {origin.file[:200]}" if origin.file else "of your own"
+        raise InputError(f"this is about the claim {name[:200]!r} {place}; {advice}")
+
+
+def run_replay(witness: Witness, claim: Claim, resources: Resources) -> Outcome:
+    with children():
+        return with_origin(replay_witness(claim, witness, Executor.within(resources)), claim)
 
 
 def read_report(file: Path | str) -> Review:

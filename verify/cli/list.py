@@ -22,7 +22,7 @@ def list_claims(
     contents = [
         (result, claims)
         for result in selection.paper.results
-        if (claims := [member for member in result.claims if member in selection.claims])
+        if (claims := [member for member in result.claims if member.id in selection.claims])
     ]
     if not as_json:
         print_contents(console(), contents)
@@ -32,5 +32,6 @@ def list_claims(
         for result, claims in contents
     ]
     fields = ("id", "statement", "source", "role", "ours", "repairs")
-    described = [{name: getattr(member, name) for name in fields} for member in selection.claims]
+    listed = {member.id: member for member in selection.paper.claims}
+    described = [{key: getattr(listed[name], key) for key in fields} for name in selection.claims]
     print_json({"results": results, "claims": described})

@@ -1,8 +1,10 @@
 """The entry point: registers the subcommands, and turns every failure into an exit status."""
 
 import io
+import signal
 import sys
 import traceback
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -16,7 +18,16 @@ from verify.cli.list import list_claims
 from verify.cli.probe import probe
 from verify.cli.replay import replay
 from verify.cli.review import review
-from verify.cli.status import BAD_INPUT, INTERRUPTED, NOT_PASSED
+from verify.cli.status import (
+    BAD_INPUT,
+    DONE,
+    INTERRUPTED,
+    NOT_PASSED,
+    PIPE_CLOSED,
+    REFUTED,
+    TERMINATED,
+)
+from verify.processes.streams import ForgivingStream
 from verify.report.typeset.text import printable
 
 app = typer.Typer(
@@ -48,21 +59,44 @@ def _smoothcheck(
     """Check the inequalities of a proof on finite spaces, in exact arithmetic."""
 
 
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run a command in this process, and give its exit status."""
     try:
-        app(prog_name="smoothcheck")
+        app(arguments, prog_name="smoothcheck")
+    except SystemExit as ended:
+        return int(ended.code or DONE)
     except SmoothcheckError as error:
         print(f"error: {printable(str(error), keep_newlines=True)}", file=sys.stderr)
-        sys.exit(BAD_INPUT)
+        return BAD_INPUT
     except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+        return INTERRUPTED
     except Exception:
         # Python's own status, 1, would read as a refutation.
         traceback.print_exc()
         print(
             "error: smoothcheck failed internally; this says nothing of your input", file=sys.stderr
         )
-        sys.exit(NOT_PASSED)
+        return NOT_PASSED
+    return DONE
+
+
+def _on_sigterm(*_: object) -> None:
+    # `timeout` sends it twice, and the second must not stop the saving.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    sys.stdout = output = ForgivingStream(sys.stdout)
+    sys.stderr = ForgivingStream(sys.stderr)
+    signal.signal(signal.SIGTERM, _on_sigterm)
+    status = run()
+    output.flush()
+    if status == INTERRUPTED and signal.getsignal(signal.SIGTERM) is not _on_sigterm:
+        status = TERMINATED
+    elif status in (DONE, REFUTED) and output.lost_its_reader:
+        status = PIPE_CLOSED
+    sys.exit(status)

@@ -1,37 +1,32 @@
 """``smoothcheck probe``."""
 
+from typing import Any
+
 import typer
 
 from verify.cli import checking, status
 from verify.cli.output import console, print_json
 
 
+@checking.with_settings(only=["seed", "instances", "max_points", "workers", "time_limit"])
 def probe(
-    targets: checking.Targets,
-    seed: checking.Seed = 0,
-    workers: checking.Workers = None,
-    as_json: checking.AsJson = False,
-    instances: checking.Instances = None,
-    max_points: checking.MaxPoints = None,
-    time_limit: checking.TimeLimit = None,
+    targets: checking.Targets, as_json: checking.AsJson = False, *, settings: dict[str, Any]
 ) -> None:
     """Ask whether each premise is needed, and whether the constant is tight."""
-    from verify.engine.probe import probe_claim
-    from verify.evaluation.options import Options
+    from verify.api import run_probe
     from verify.processes.children import children
     from verify.report.documents import folder
     from verify.report.terminal.outcomes import print_probe
-    from verify.report.terminal.progress import claim_progress
+    from verify.report.terminal.progress import ClaimProgress
 
-    claims = checking.select_targets(targets).claims
-    options = Options(seed, instances, max_points)
-    means = checking.resources(workers, time_limit)
+    claims = checking.select_targets(targets).claims.values()
+    options, resources = checking.read_flags(settings)
     probes = []
     try:
-        with children(), claim_progress(console(stderr=True), len(claims)) as shown:
+        with children(), ClaimProgress(console(stderr=True), len(claims)) as progress:
             for claim in claims:
-                probes.append(probe_claim(claim, options, means.executor(means.worker_count())))
-                shown.add_claim()
+                probes.append(run_probe(claim, options, resources))
+                progress.add_claim()
     finally:
         if as_json:
             print_json({"probes": [folder.as_json(found) for found in probes]})

@@ -91,7 +91,9 @@ def export(
     from verify.report.exports.tables import table_as_csv, tables_as_latex
 
     if csv is not None:
-        save(csv, table_as_csv(tables[chosen]))
+        text = table_as_csv(tables[chosen])
+        # Without a byte-order mark, Excel reads the file in the system's own encoding.
+        save(csv, text if text.isascii() else f"\ufeff{text}")
     if latex is not None:
         save(latex, tables_as_latex(tables))
 

@@ -1,73 +1,99 @@
 """Settling many claims, on one worker or several, with the same results."""
 
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 
-from constructions.errors import InputError
 from verify.claims.claim import Claim
+from verify.engine.origins import with_origin
 from verify.engine.settlement import Settlement
-from verify.evaluation.options import Options
+from verify.evaluation.options import Options, Resources
 from verify.evaluation.task import Task
 from verify.outcomes.outcome import Outcome
-from verify.processes.children import Deadline, children
-from verify.processes.executors import Executor, parallel
+from verify.processes.children import ChildStopped, children
+from verify.processes.executors import Executor, job, parallel
 
 
-@dataclass(frozen=True)
-class Resources:
-    """How the work is run. None of this changes a verdict, unless a limit is reached.
+class Watcher:
+    """Hears how a run goes, perhaps from several threads. This one does nothing about it."""
 
-    With no `workers`, joblib's active configuration decides. The limits are in seconds: for a
-    whole claim, and for one evaluation.
-    """
+    def add_instances(self, count: int) -> None:
+        """That many more were evaluated."""
 
-    workers: int | None = None
-    time_limit: float | None = None
-    stall_limit: float | None = None
+    def add_refutation(self, name: str) -> None:
+        """The claim has a witness, which is yet to be made small."""
 
-    def __post_init__(self) -> None:
-        for name in ("workers", "time_limit", "stall_limit"):
-            if (value := getattr(self, name)) is not None and not value > 0:
-                raise InputError(f"the {name.replace('_', ' ')} must be positive, not {value}")
-
-    @property
-    def is_guarded(self) -> bool:
-        """Whether stages run in child processes of our own."""
-        return bool(self.time_limit or self.stall_limit) or (self.workers or 1) > 1
-
-    def worker_count(self) -> int:
-        if self.workers is not None:
-            return self.workers
-        joblib = sys.modules.get("joblib")
-        return int(joblib.effective_n_jobs(None)) if joblib else 1
-
-    def executor(self, workers: int = 1) -> Executor:
-        deadline = Deadline(self.stall_limit, self.time_limit) if self.is_guarded else None
-        return Executor(deadline, workers)
+    def add_claim(self) -> None:
+        """One more has its outcome."""
 
 
-def settle_all(
-    claims: Sequence[Claim],
-    options: Options,
-    resources: Resources,
-    advance: Callable[[int], None] = lambda _: None,
-) -> Iterator[Outcome]:
-    """Each claim's outcome, as it is reached. `advance` is told of instances as they are done."""
-    workers = resources.worker_count()
-    tasks = [Task(claim, options) for claim in claims]
-    with children():
-        if workers == 1 or len(tasks) < 2 * workers:
-            for task in tasks:
-                yield Settlement(task, resources.executor(workers), advance).settle()
-            return
-        shared_memory = resources.is_guarded and resources.workers is not None
-        report = (advance,) if shared_memory else ()
+class Schedule:
+    """Claims by name. `outcomes` holds all that is known, even if `settle_all` is interrupted."""
+
+    def __init__(
+        self,
+        claims: Mapping[str, Claim],
+        options: Options,
+        resources: Resources,
+        watcher: Watcher | None = None,
+    ) -> None:
+        self._tasks = {name: Task(claim, options) for name, claim in claims.items()}
+        self._resources, self._watcher = resources, watcher or Watcher()
+        self.outcomes: dict[str, Outcome] = {}
+
+    def settle_all(self) -> dict[str, Outcome]:
+        workers = self._resources.worker_count()
+        with children():
+            if workers == 1 or len(self._tasks) < 2 * workers:
+                self._settle_in_turn(self._tasks, workers)
+            else:
+                self._settle_side_by_side(workers)
+        return self.outcomes
+
+    def _settle_in_turn(self, names: Iterable[str], workers: int) -> None:
+        for name in names:
+            outcome = _settle(self._tasks[name], self._resources, workers, *self._ears(name))
+            self._finish(name, outcome)
+
+    def _settle_side_by_side(self, workers: int) -> None:
+        resources = self._resources
+        # Only the commands' threads are sure to share our memory.
+        heard = resources.stall_limit is not None
+        unsent = []
         run = parallel(workers, resources.is_guarded, return_as="generator_unordered")
-        yield from run((_settle_alone, (task, resources, *report), {}) for task in tasks)
+        for name, result in run(
+            job(name, _settle, task, resources, 1, *(self._ears(name) if heard else ()))
+            for name, task in self._tasks.items()
+        ):
+            if isinstance(result, ChildStopped):
+                unsent.append(name)
+            elif isinstance(result, Exception):
+                raise result
+            else:
+                self._finish(name, result)
+        self._settle_in_turn(unsent, workers)
+
+    def _ears(self, name: str) -> tuple[Callable[[int], None], Callable[[Outcome], None]]:
+        return self._watcher.add_instances, partial(self._note_refutation, name)
+
+    def _note_refutation(self, name: str, outcome: Outcome) -> None:
+        if outcome.verdict == "refuted":
+            self._keep(name, replace(outcome, reason="Interrupted later.", cut_short=True))
+            self._watcher.add_refutation(name)
+
+    def _finish(self, name: str, outcome: Outcome) -> None:
+        self._keep(name, outcome)
+        self._watcher.add_claim()
+
+    def _keep(self, name: str, outcome: Outcome) -> None:
+        self.outcomes[name] = with_origin(outcome, self._tasks[name].claim)
 
 
-def _settle_alone(
-    task: Task, resources: Resources, advance: Callable[[int], None] = lambda _: None
+def _settle(
+    task: Task,
+    resources: Resources,
+    workers: int,
+    advance: Callable[[int], None] = lambda _: None,
+    refuted: Callable[[Outcome], None] = lambda _: None,
 ) -> Outcome:
-    return Settlement(task, resources.executor(), advance).settle()
+    return Settlement(task, Executor.within(resources, workers), advance, refuted).settle()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -24,6 +26,9 @@ NOT_MACHINE_CHECKED = "written, not machine-checked"
 _LONGEST_VALUE = 400
 
 _MOST_ROWS = 14
+
+_PLAIN_SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "≈": "~", "≲": "<~", "≳": ">~", "−": "-"}
+_PLAIN_SIGNS |= {"∞": "inf", "√": "sqrt", "·": "*", "…": "...", "‖": "||", "∅": "{}"}
 
 
 def value_text(value: Shown) -> str:
@@ -50,4 +55,28 @@ def assignment_rows(label: str, values: Iterable[Shown]) -> Iterator[Row]:
 
 
 def rows_as_text(heading: str, table: Iterable[Row]) -> str:
-    return "\n".join([heading, *(f"  {label:<12}{text}" for label, text in table)])
+    lines = [heading, *(f"  {label:<12}{text}" for label, text in table)]
+    return fit_for_output("\n".join(lines))
+
+
+def fit_for_output(text: str) -> str:
+    """The text, spelled so that `print` cannot raise. Redirected on Windows, it lacks ε and ≤."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    if _fits(text, encoding):
+        return text
+    return "".join(c if _fits(c, encoding) else _spelled(c) for c in text)
+
+
+def _fits(text: str, encoding: str) -> bool:
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+def _spelled(character: str) -> str:
+    match unicodedata.name(character, "").replace("LAMDA", "LAMBDA").split():
+        case ["GREEK", size, "LETTER", letter]:
+            return letter.title() if size == "CAPITAL" else letter.lower()
+    return _PLAIN_SIGNS.get(character) or character.encode("ascii", "backslashreplace").decode()

@@ -5,8 +5,8 @@ from html.parser import HTMLParser
 
 from markdown_it import MarkdownIt
 
-from verify.engine.review import FindingReport, ResultReport, Review
 from verify.outcomes.outcome import Description, Outcome
+from verify.outcomes.review import FindingReport, ResultReport, Review
 from verify.outcomes.rows import Shown
 from verify.outcomes.witness import ShownRelation, SpaceSize, Witness, WorkedExample
 

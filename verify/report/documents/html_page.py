@@ -1,20 +1,25 @@
 """report.html: one page, with no script, that loads nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, partial
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from verify.engine.review import ResultReport, Review, is_fault, is_printed_line
+from verify.engine.origins import recorded_origin
+from verify.engine.status import is_fault, is_printed_line, is_statement_checked
+from verify.outcomes.caution import caution_rows
 from verify.outcomes.error import error_rows
 from verify.outcomes.hidden_constant import constant_rows
+from verify.outcomes.origin import Origin
 from verify.outcomes.outcome import Outcome, evidence_rows
 from verify.outcomes.proof import proof_rows
+from verify.outcomes.review import ResultReport, Review
 from verify.outcomes.rows import Row, Shown, value_text
 from verify.report.documents import graph_layout, overview, wording
 from verify.report.documents.claim_code import without_prose
-from verify.report.documents.witness_files import replay_command, witness_files
+from verify.report.documents.claim_files import PROOFS, WITNESSES, stems, witness_files
+from verify.report.documents.replay_commands import replay_command
 from verify.report.documents.witness_prose import exact_value, rounded_value, sign_after
 from verify.report.typeset import notation
 from verify.report.typeset.mathml import as_mathml, parse
@@ -100,7 +105,8 @@ def _environment() -> Environment:
 class Page:
     """What the templates look up in a review. Anchors are numbered, so no id enters a link."""
 
-    def __init__(self, review: Review, built_in: bool) -> None:
+    def __init__(self, review: Review, built_in: bool, claims_files: Mapping[str, str]) -> None:
+        self._claims_files, self._stems = claims_files, stems(review.claims)
         self.review, self.built_in = review, built_in
         self.outcomes = {outcome.id: outcome for outcome in review.claims}
         self.results = {result.id: result for result in review.results}
@@ -123,8 +129,7 @@ class Page:
         return f"{noun} {', '.join(map(str, numbers))}" if numbers else ""
 
     def is_statement_unchecked(self, result: ResultReport) -> bool:
-        printed = filter(is_printed_line, (self.outcomes[name] for name in result.claims))
-        return any(o.about.role == "statement" and o.verdict == "unchecked" for o in printed)
+        return not is_statement_checked([self.outcomes[name] for name in result.claims])
 
     def shares_body_with(self, outcome: Outcome) -> str | None:
         """The first claim with the same source, if that is another."""
@@ -133,7 +138,7 @@ class Page:
 
     def evidence(self, outcome: Outcome) -> list[Row]:
         """All that was computed, apart from witnesses."""
-        rows: list[Row] = []
+        rows = list(caution_rows(outcome.cautions))
         if outcome.error is not None:
             rows += error_rows(outcome.error)
         if outcome.witness is None and outcome.verdict != "error":
@@ -145,11 +150,20 @@ class Page:
             rows += constant_rows(outcome.constant)
         return rows
 
-    def replay(self, path: str) -> str:
-        return replay_command(self.review, path, self.built_in)
+    def replay(self, outcome: Outcome, ending: str = ".json") -> str:
+        """The command for one of the claim's witnesses, or else for its certificate."""
+        subfolder = WITNESSES if outcome.witness else PROOFS
+        path = f"{subfolder.name}/{self._stems[outcome.id]}{ending}"
+        origin = recorded_origin(outcome) or Origin(self.built_in)
+        return replay_command(path, origin, self._claims_files.get(outcome.id))
 
 
-def review_as_html(review: Review, built_in: bool = False) -> str:
-    """`built_in` says that the review is of the built-in paper, and recheck.py lies beside it."""
+def review_as_html(
+    review: Review, built_in: bool = False, claims_files: Mapping[str, str] | None = None
+) -> str:
+    """`built_in` says that the review is of the built-in paper, and recheck.py lies beside it.
+
+    `claims_files` gives, by id, what follows ``--claims`` in a replay command.
+    """
     template = _environment().get_template("report.html.jinja")
-    return template.render(review=review, page=Page(review, built_in)) + "\n"
+    return template.render(review=review, page=Page(review, built_in, claims_files or {})) + "\n"

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from verify.engine.review import Review
 from verify.outcomes.outcome import Outcome
+from verify.outcomes.review import Review
 
 _ROOT = r"(?:/|[A-Za-z]:[\\/]+)"
 _QUOTED_PATH = re.compile(rf"""(?<=['"]){_ROOT}(?:[^'"\\/\n]+[\\/]+)+(?=[^'"\\/\n]*['"])""")

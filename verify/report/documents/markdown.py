@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from verify.engine.review import Review
 from verify.outcomes.outcome import Outcome
+from verify.outcomes.review import Review
 from verify.report.documents import overview
 from verify.report.documents.paragraphs import finding_paragraph
 from verify.report.documents.wording import (
@@ -90,6 +90,8 @@ def _why_open(outcome: Outcome) -> list[Span]:
     kind = " (a repair)" if outcome.about.repairs else " (our variant)" * outcome.about.ours
     verdict = "" if outcome.verdict == "unchecked" else f"{outcome.verdict}. "
     reason = prose(outcome.reason) if outcome.verdict == "unchecked" else [outcome.reason]
+    if outcome.verdict == "refuted":
+        verdict = "it fails on one instance but crashes on another, so it is not a finding. "
     problem = f" {outcome.error.message}" if outcome.error else ""
     return [f"{outcome.id}{kind}: {verdict}", *reason, problem]
 

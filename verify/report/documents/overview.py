@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.claims.paper import SEVERITIES, Severity
-from verify.engine.review import FindingReport, ResultReport, Review, is_fault, is_printed_line
+from verify.engine.status import has_crashed, is_fault, is_printed_line, is_statement_checked
 from verify.outcomes.outcome import Outcome, Verdict
+from verify.outcomes.review import FindingReport, ResultReport, Review
 from verify.report.documents.wording import counted, leading_fault, listed, result_names
 
 _MOST_NAMES = 12
@@ -93,7 +94,7 @@ def warnings(review: Review) -> Iterator[str]:
     if review.not_reached:
         missing = counted(len(review.not_reached), "claim")
         yield f"The run was interrupted, which left {missing} without a verdict."
-    if errors := [outcome.id for outcome in review.claims if outcome.verdict == "error"]:
+    if errors := [outcome.id for outcome in review.claims if has_crashed(outcome)]:
         yield (
             f"The check itself failed for {listed(errors, _MOST_NAMES)}. "
             "That says nothing about the mathematics."
@@ -109,9 +110,7 @@ def _standing(review: Review, result: ResultReport) -> str:
     if result.status == "unchecked":
         return "open"
     if result.status == "no-fault-found":
-        if any(outcome.verdict == "unchecked" for outcome in statements):
-            return "steps"
-        return "sound"
+        return "sound" if is_statement_checked(printed) else "steps"
     if statements and all(outcome.passed for outcome in statements):
         return "statement"
     faults = {outcome.id for outcome in printed if is_fault(outcome)}
@@ -146,7 +145,7 @@ def provenance(review: Review) -> str:
 
 def open_claims(review: Review) -> list[Outcome]:
     """The claims on which computation said nothing."""
-    return [outcome for outcome in review.claims if outcome.verdict in _OPEN_VERDICTS]
+    return [o for o in review.claims if o.verdict in _OPEN_VERDICTS or has_crashed(o)]
 
 
 def run_record(review: Review) -> str:
@@ -158,6 +157,7 @@ def run_record(review: Review) -> str:
         run.thorough and "thorough",
         not run.solver and "without the solver",
         run.constant and f"constant {run.constant}",
+        *(f"{name.replace('_', ' ')} {value}" for name, value in run.others.items()),
     ]
     versions = ", ".join(f"{name} {version}" for name, version in run.versions.items())
     return ", ".join(str(s) for s in settings if s) + (f"; {versions}." if versions else ".")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from verify.engine.review import FindingReport, Review
 from verify.outcomes.outcome import Outcome
+from verify.outcomes.review import FindingReport, Review
 from verify.outcomes.witness import Witness
 from verify.report.documents.witness_prose import (
     witness_length,

@@ -8,7 +8,7 @@ from verify.outcomes.rows import Shown
 from verify.outcomes.witness import ShownRelation, Witness
 from verify.report.documents.wording import counted
 from verify.report.typeset.notation import as_tex, numbers, symbol
-from verify.report.typeset.tex import Formula, Span
+from verify.report.typeset.tex import MathSpan, Span
 
 _LONGEST_TEX = 160
 _ENDS_IN_VERB = re.compile(r"( (is|are|be)|[=<>≤≥∈:])$")
@@ -19,7 +19,7 @@ _MOST_EXTRA_LENGTH = 1.75
 
 def exact_value(value: Shown) -> Span:
     if value.latex and len(value.latex) <= _LONGEST_TEX:
-        return Formula(value.latex, value.text)
+        return MathSpan(value.latex, value.text)
     return numbers(value.text)
 
 
@@ -28,15 +28,15 @@ def rounded_value(decimal: str) -> Span:
     found = re.fullmatch(r"(-?[\d.]+)e([+-]\d+)", decimal)
     if found is None:
         return numbers(decimal)
-    return Formula(rf"{found[1]} \times 10^{{{int(found[2])}}}", decimal)
+    return MathSpan(rf"{found[1]} \times 10^{{{int(found[2])}}}", decimal)
 
 
 def _joined(left: Sequence[Span], sign: str, right: Span) -> list[Span]:
     """One formula if both sides are formulas."""
     *before, last = left or [""]
-    if isinstance(last, Formula) and isinstance(right, Formula):
+    if isinstance(last, MathSpan) and isinstance(right, MathSpan):
         tex = f"{last.tex} {as_tex(sign) or sign} {right.tex}"
-        return [*before, Formula(tex, f"{last.source} {sign} {right.source}")]
+        return [*before, MathSpan(tex, f"{last.source} {sign} {right.source}")]
     return [*left, f" {sign} ", right]
 
 
@@ -67,7 +67,7 @@ def _decimal(value: Shown) -> str:
 def _failure(relation: ShownRelation) -> list[Span]:
     left, right = relation.left, relation.right
     name = symbol(relation.name or "")
-    if not all(isinstance(span, Formula) for span in name):
+    if not all(isinstance(span, MathSpan) for span in name):
         name = ["“", *name, "”"]
     if left is None or right is None:
         return ["So ", *(name or ["the claim"]), " is false."]

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from verify.claims.paper import Severity
-from verify.engine.review import FindingReport, Review, Status, is_fault
+from verify.engine.status import is_fault
 from verify.outcomes.outcome import Outcome
+from verify.outcomes.review import FindingReport, Review, Status
 from verify.report.typeset.notation import prose
 from verify.report.typeset.tex import Span
 

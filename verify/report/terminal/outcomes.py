@@ -12,8 +12,9 @@ from rich.text import Text
 from verify.claims.claim import Claim
 from verify.claims.paper import Result
 from verify.engine import probe
-from verify.engine.review import FindingReport, ResultReport, Review, is_printed_line
+from verify.engine.status import has_crashed, is_printed_line
 from verify.outcomes.outcome import Outcome, rows
+from verify.outcomes.review import FindingReport, ResultReport, Review
 from verify.outcomes.rows import Row
 from verify.report.typeset.tex import tex_to_text
 from verify.report.typeset.text import printable
@@ -24,6 +25,7 @@ _STYLES = {
     **dict.fromkeys(("refuted", "statement-false", "statement"), "bold red"),
     **dict.fromkeys(("disputed", "statement-disputed", "step-false", "step"), "bold yellow"),
     **dict.fromkeys(("proved", "proved-bounded", "tested", "no-fault-found"), "green"),
+    "no-longer-fails": "green",
     **dict.fromkeys(("error", "vacuous", "undecided"), "bold magenta"),
 }
 
@@ -59,6 +61,12 @@ def print_outcome(console: Console, outcome: Outcome) -> None:
     print_rows(console, _heading(outcome), rows(outcome))
 
 
+def print_outcomes(console: Console, review: Review) -> None:
+    for outcome in review.claims:
+        print_outcome(console, outcome)
+    print_summary(console, review)
+
+
 def print_probe(console: Console, found: probe.Probe) -> None:
     print_rows(console, _heading(found.outcome), probe.rows(found))
 
@@ -83,8 +91,12 @@ def _printed_lines(review: Review, result: ResultReport) -> str:
     printed = [review[name] for name in result.claims if is_printed_line(review[name])]
     counts = count_verdicts(printed) or "only our own variants"
     statements = [outcome for outcome in printed if outcome.about.role == "statement"]
+    if any(outcome.verdict == "refuted" and has_crashed(outcome) for outcome in printed):
+        return f"{counts} (a refuted claim also crashes)"
     if statements and all(outcome.verdict == "unchecked" for outcome in statements):
         return f"{counts} (the statement is unchecked)"
+    if printed and not statements:
+        return f"{counts} (steps only; the statement has no claim)"
     return counts
 
 
@@ -125,7 +137,7 @@ def print_review(console: Console, review: Review) -> None:
     console.print()
     for outcome in review.claims:
         failed_repair = outcome.verdict == "refuted" and outcome.about.repairs is not None
-        if failed_repair or outcome.verdict in ("error", "vacuous", "undecided"):
+        if failed_repair or has_crashed(outcome) or outcome.verdict in ("vacuous", "undecided"):
             print_outcome(console, outcome)
     print_summary(console, review)
 
@@ -136,5 +148,9 @@ def print_summary(console: Console, review: Review) -> None:
     where = "" if review.run.family is None else ", on the given family only"
     summary = f"{count} claim{'s' * (count != 1)}{where}{verdicts}. Seed {review.run.seed}."
     console.print(summary, soft_wrap=True)
+    for outcome in review.claims:
+        if outcome.verdict == "refuted" and has_crashed(outcome):
+            warning = f"{outcome.id} also crashes on other inputs; mend that before you rely on it."
+            console.print(_text(warning), soft_wrap=True)
     if review.not_reached:
         console.print(f"Interrupted, with {len(review.not_reached)} not finished.")

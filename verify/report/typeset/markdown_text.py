@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from verify.report.typeset.mathml import parse
-from verify.report.typeset.tex import Formula, Span
+from verify.report.typeset.tex import MathSpan, Span
 from verify.report.typeset.text import printable
 
 # Only what could act is escaped, since a review form may show the source as it is.
@@ -43,7 +43,7 @@ def _unspaced(text: str) -> str:
     return "".join(text.split())
 
 
-def _formula(formula: Formula) -> str | None:
+def _formula(formula: MathSpan) -> str | None:
     parts = _TEXT_IN_FORMULA.split(formula.tex)
     tex = "".join(part if odd % 2 else _compact(part) for odd, part in enumerate(parts)).strip()
     if parse(formula.tex) is None or _UNSAFE_IN_FORMULA.search(tex) or tex.endswith("\\"):
@@ -55,7 +55,7 @@ def inline(spans: Iterable[Span]) -> str:
     """The spans, for the middle of a line."""
     pieces = [
         (True, typeset)
-        if isinstance(span, Formula) and (typeset := _formula(span))
+        if isinstance(span, MathSpan) and (typeset := _formula(span))
         else (False, span if isinstance(span, str) else span.source)
         for span in spans
     ]

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from verify.report.typeset.mathml import CLOSING, OPENING, OPERATIONS, RELATIONS
-from verify.report.typeset.tex import Formula, Span, split_mathematics
+from verify.report.typeset.tex import MathSpan, Span, split_mathematics
 
 
 def _table(characters: str, names: str) -> dict[str, str]:
@@ -119,7 +119,7 @@ def _formula_in(run: str) -> Iterator[Span]:
     core = run[start:end]
     is_marked = _MARK.search(core.strip("".join(_INFIX)))
     tex = as_tex(core) if is_marked and _depth(core) == 0 else None
-    yield from (run[:start], Formula(tex, core), run[end:]) if tex else (run,)
+    yield from (run[:start], MathSpan(tex, core), run[end:]) if tex else (run,)
 
 
 def _with_notation(text: str) -> Iterator[Span]:
@@ -155,10 +155,10 @@ def symbol(name: str) -> list[Span]:
         index = found[2] or found[3]
         name = _LETTERS.get(found[1], found[1]) + (f"_{index}" if index else "")
     tex = as_tex(name) if _depth(name) == 0 else None
-    return [Formula(tex, name)] if tex else [span for span in _with_notation(name) if span]
+    return [MathSpan(tex, name)] if tex else [span for span in _with_notation(name) if span]
 
 
 def numbers(text: str) -> Span:
     """A value: a formula if it is made of numbers, and text if it may hold a label."""
     tex = as_tex(text) if _NUMBERS.fullmatch(text) else None
-    return Formula(tex, text) if tex else text
+    return MathSpan(tex, text) if tex else text

@@ -19,14 +19,14 @@ _NOTHING = Element("mo")
 
 
 @dataclass(frozen=True)
-class Formula:
+class MathSpan:
     """TeX that is to be typeset, and the text that stands in if it cannot be."""
 
     tex: str
     source: str
 
 
-Span: TypeAlias = str | Formula
+Span: TypeAlias = str | MathSpan
 
 
 def split_mathematics(text: str) -> Iterator[Span]:
@@ -34,7 +34,7 @@ def split_mathematics(text: str) -> Iterator[Span]:
     position = 0
     for found in _MATHEMATICS.finditer(text):
         yield text[position : found.start()]
-        yield Formula(" ".join((found[1] or found[2]).split()), found[0])
+        yield MathSpan(" ".join((found[1] or found[2]).split()), found[0])
         position = found.end()
     yield text[position:]
 

@@ -10,9 +10,9 @@ import pytest
 from tests.command import claims_file, smoothcheck
 from tests.verify.report.samples import Parsed, refuted, review_of, witness
 from verify import read_report
-from verify.engine.review import Review
 from verify.outcomes.error import ErrorReport
 from verify.outcomes.outcome import Description, Outcome
+from verify.outcomes.review import Review
 from verify.paper.catalogue import PAPER
 from verify.report.documents.folder import write_folder
 

@@ -13,8 +13,8 @@ from tests.verify.report.samples import (
     review_of,
     witness,
 )
-from verify.engine.review import ResultReport
 from verify.outcomes.outcome import Description, Outcome
+from verify.outcomes.review import ResultReport
 from verify.outcomes.rows import Shown
 from verify.outcomes.witness import ShownRelation, WorkedExample
 from verify.report.documents.markdown import review_as_markdown

@@ -5,7 +5,7 @@ from verify.paper.catalogue import PAPER
 from verify.report.documents.html_page import typeset
 from verify.report.typeset.mathml import parse
 from verify.report.typeset.notation import numbers, prose, symbol
-from verify.report.typeset.tex import Formula, span_text, split_mathematics, tex_to_text
+from verify.report.typeset.tex import MathSpan, span_text, split_mathematics, tex_to_text
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_a_long_formula_can_break_and_keeps_its_punctuation():
     ],
 )
 def test_formulas_in_unicode_are_found(text, formulas):
-    assert [span.source for span in prose(text) if isinstance(span, Formula)] == formulas
+    assert [span.source for span in prose(text) if isinstance(span, MathSpan)] == formulas
 
 
 def test_typesetting_the_papers_prose_loses_nothing():
@@ -76,7 +76,7 @@ def test_typesetting_the_papers_prose_loses_nothing():
     for text in texts:
         spans = prose(text)
         assert "".join(getattr(s, "source", s) for s in spans).split() == text.split()
-        assert all(parse(s.tex) is not None for s in spans if isinstance(s, Formula)), text
+        assert all(parse(s.tex) is not None for s in spans if isinstance(s, MathSpan)), text
 
 
 @pytest.mark.parametrize(
@@ -91,5 +91,5 @@ def test_names_read_as_symbols(name, text):
 
 
 def test_a_value_with_a_label_is_not_mathematics():
-    assert isinstance(numbers("{(1/2, 1/2), ∅}"), Formula)
+    assert isinstance(numbers("{(1/2, 1/2), ∅}"), MathSpan)
     assert numbers("{a_b, $c$}") == "{a_b, $c$}"

@@ -1,0 +1,104 @@
+"""The files that a claim has in a report's folder, and their names."""
+
+import hashlib
+import json
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from verify.outcomes.outcome import Outcome
+from verify.outcomes.witness import Witness
+
+_PLAIN_NAME = re.compile(r"[\w+=,-][\w+=,.-]*")
+_WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
+_LONGEST_NAME_BYTES = 120
+_HASHED_NAME = re.compile(r"\w*-[0-9a-f]{8}")
+_ENDING = re.compile(r"(@interior|@step-\d+)?\.json$")
+
+
+@dataclass(frozen=True)
+class Subfolder:
+    """A kind of file that a claim may have. To add one, add it to `SUBFOLDERS`."""
+
+    name: str
+    files: Callable[[Outcome], Iterable[tuple[str, str]]]
+    """For each file, what follows the claim's stem in its name, and its text."""
+    is_ours: Callable[[str, str], bool]
+    """Whether a run wrote the file with this name and text."""
+
+
+def json_text(value: object) -> str:
+    document = msgspec.to_builtins(value)
+    ordered = {"format": document.get("format", 1), **document}
+    return json.dumps(ordered, indent=2, ensure_ascii=False) + "\n"
+
+
+def _hashed(claim_id: str) -> str:
+    readable = re.sub(r"[^0-9A-Za-z]+", "_", claim_id)[:80]
+    digest = hashlib.sha256(claim_id.encode(errors="backslashreplace")).hexdigest()
+    return f"{readable}-{digest[:8]}"
+
+
+def _is_plain(claim_id: str) -> bool:
+    return (
+        _PLAIN_NAME.fullmatch(claim_id) is not None
+        and not _WINDOWS_DEVICE.fullmatch(claim_id)
+        and len(claim_id.encode(errors="backslashreplace")) <= _LONGEST_NAME_BYTES
+    )
+
+
+def _as_a_disk_compares(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()
+
+
+def stems(outcomes: Iterable[Outcome]) -> dict[str, str]:
+    """By id. None leads outside the folder, or to another's file on a disk that ignores case."""
+    ids = [outcome.id for outcome in outcomes]
+    alike = Counter(map(_as_a_disk_compares, ids))
+    return {
+        name: name if _is_plain(name) and alike[_as_a_disk_compares(name)] == 1 else _hashed(name)
+        for name in ids
+    }
+
+
+def witness_files(outcome: Outcome) -> Iterator[tuple[str, Witness]]:
+    """By the ends of their names: the smallest, one off the boundary, and those of other steps."""
+    if outcome.witness is not None:
+        yield ".json", outcome.witness
+    if outcome.interior_witness is not None:
+        yield "@interior.json", outcome.interior_witness
+    seen = [None if outcome.witness is None else (outcome.witness.inputs, outcome.witness.picks)]
+    for number, step in enumerate(outcome.steps, 1):
+        if step.witness is not None and (step.witness.inputs, step.witness.picks) not in seen:
+            seen.append((step.witness.inputs, step.witness.picks))
+            yield f"@step-{number}.json", step.witness
+
+
+def _witness_texts(outcome: Outcome) -> Iterator[tuple[str, str]]:
+    return ((ending, json_text(witness)) for ending, witness in witness_files(outcome))
+
+
+def _certificate_texts(outcome: Outcome) -> Iterator[tuple[str, str]]:
+    if outcome.proof is not None and outcome.proof.certificate is not None:
+        yield ".json", json_text(outcome.proof.certificate)
+
+
+def _is_named_for_its_claim(name: str, text: str) -> bool:
+    """A witness or a certificate that the user has renamed is theirs."""
+    try:
+        document: Any = json.loads(text)
+        claim_id, _ = document["claim"], document["format"]
+    except (ValueError, RecursionError, LookupError, TypeError):
+        return False
+    stem, endings = _ENDING.subn("", name)
+    return bool(endings) and (stem == claim_id or _HASHED_NAME.fullmatch(stem) is not None)
+
+
+WITNESSES = Subfolder("witnesses", _witness_texts, _is_named_for_its_claim)
+PROOFS = Subfolder("proofs", _certificate_texts, _is_named_for_its_claim)
+SUBFOLDERS = (WITNESSES, PROOFS)
