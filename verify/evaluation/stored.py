@@ -70,6 +70,5 @@ def explained(evaluator: Evaluator, evaluation: Evaluation) -> Witness:
     return dataclasses.replace(
         stored(evaluator, evaluation),
         worked=worked_example(evaluation),
-        boundary=evaluation.run.boundary or evaluator.inputs.boundary(evaluation.instance),
         refutes="construction" if only_construction else "claim",
     )

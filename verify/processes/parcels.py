@@ -83,6 +83,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(value, _CACHED_FUNCTION) and not _is_found_by_name(value):
             cached: Any = value
             return _cached, (cached.__wrapped__, cached.cache_parameters())
+        if isinstance(value, functools.cached_property):
+            # It holds a lock on Python 3.11.
+            return type(value), (value.func,), {"attrname": value.attrname}
         return super().reducer_override(value)
 
 

@@ -1,30 +1,21 @@
 """Running the measuring commands in this process, and their answers by brute force."""
 
-import io
 import json
-import sys
-from contextlib import redirect_stderr, redirect_stdout
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
 from pathlib import Path
 from types import SimpleNamespace
-from unittest.mock import patch
 
-import pytest
-
-from verify.cli.main import main
+from tests.verify.cli.in_process import smoothcheck
 
 ROOT = Path(__file__).parents[3]
 EXAMPLES = ROOT / "examples" / "families"
 
 
 def run(*arguments):
-    out, err = io.StringIO(), io.StringIO()
-    argv = patch.object(sys, "argv", ["smoothcheck", *map(str, arguments)])
-    with argv, redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as stop:
-        main()
-    return SimpleNamespace(status=stop.value.code, out=out.getvalue(), err=err.getvalue())
+    done = smoothcheck(*arguments)
+    return SimpleNamespace(status=done.returncode, out=done.stdout, err=done.stderr)
 
 
 def answer(*arguments):

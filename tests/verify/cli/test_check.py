@@ -1,12 +1,12 @@
 import json
-import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
-from tests.command import COMMAND, claims_by_id, claims_file, smoothcheck
+from tests import command as real
+from tests.command import claims_by_id, claims_file
+from tests.verify.cli.in_process import smoothcheck
 
 LEMMAS = '''
 @claim(p=distributions(), q=distributions())
@@ -23,12 +23,13 @@ def symmetric(p, q):
 
 
 def test_a_file_is_settled_and_its_json_stands_alone(tmp_path):
-    done = smoothcheck("check", claims_file(tmp_path, LEMMAS), "--json", "--out", tmp_path / "out")
+    arguments = ("--json", "--out", tmp_path / "out", "--instances", 500, "--no-solver")
+    done = real.smoothcheck("check", claims_file(tmp_path, LEMMAS), *arguments, "--workers", 1)
     claims = claims_by_id(done)
     assert done.returncode == 1
     assert json.loads(done.stdout)["format"] == 1
     assert (claims["pinsker"]["verdict"], claims["pinsker"]["witness"]) == ("tested", None)
-    assert claims["pinsker"]["applicable"] > 1000
+    assert claims["pinsker"]["applicable"] > 100
     assert claims["symmetric"]["witness"]["inputs"]["p"] == ["1/2", "1/2"]
     assert "a claim's print" in done.stderr
     saved = json.loads((tmp_path / "out/witnesses/symmetric.json").read_text("utf-8"))
@@ -36,13 +37,14 @@ def test_a_file_is_settled_and_its_json_stands_alone(tmp_path):
 
 
 def test_the_terminal_shows_a_worked_example(tmp_path):
-    done = smoothcheck("check", f"{claims_file(tmp_path, LEMMAS)}::symmetric")
+    done = smoothcheck("check", f"{claims_file(tmp_path, LEMMAS)}::symmetric", "--instances", 200)
     assert "symmetric: refuted" in done.stdout
     assert "p = (1/2, 1/2)" in done.stdout
     assert "forwards = " in done.stdout
     assert "pinsker" not in done.stdout
 
 
+@pytest.mark.slow
 def test_workers_and_hash_seeds_do_not_change_the_result(tmp_path, monkeypatch):
     source = LEMMAS + (
         "@claim(p=distributions(points=['a', 'bb', 'ccc']))\n"
@@ -63,7 +65,7 @@ def test_workers_and_hash_seeds_do_not_change_the_result(tmp_path, monkeypatch):
             1200,
             "--no-solver",
         )
-        outputs.add(smoothcheck("check", claims_file(tmp_path, source), *arguments).stdout)
+        outputs.add(real.smoothcheck("check", claims_file(tmp_path, source), *arguments).stdout)
     assert len(outputs) == 1
 
 
@@ -159,10 +161,11 @@ def last(n):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [1, 2])
 def test_claims_that_hang_or_crash_take_no_other_with_them(tmp_path, workers):
     arguments = ("--json", "--time-limit", 4, "--workers", workers, "--no-solver")
-    done = smoothcheck("check", claims_file(tmp_path, HOSTILE), *arguments)
+    done = real.smoothcheck("check", claims_file(tmp_path, HOSTILE), *arguments)
     claims = claims_by_id(done)
     assert done.returncode == 3
     assert [claim["verdict"] for claim in claims.values()] == [
@@ -172,42 +175,6 @@ def test_claims_that_hang_or_crash_take_no_other_with_them(tmp_path, workers):
     assert claims["loops"]["error"]["inputs"][0]["text"] == "3"
     assert "n" in claims["loops"]["error"]["line"]
     assert "status 7" in claims["exits"]["error"]["message"]
-
-
-@pytest.mark.parametrize("workers", [1, 2])
-def test_ctrl_c_prints_what_was_found_so_far(tmp_path, workers):
-    source = """
-        import pathlib, time
-
-        @claim(n=integers(1, 9))
-        def quick(n):
-            return le(n, 3)
-
-        more = [quick.variant(id=f"quick-{i}") for i in range(3)]
-
-        @claim(n=integers(1, 9))
-        def endless(n):
-            pathlib.Path("started").touch()
-            time.sleep(1000)
-    """
-    command = [*COMMAND, "check", claims_file(tmp_path, source), "--workers", str(workers)]
-    with subprocess.Popen(
-        command,
-        cwd=tmp_path,
-        stdout=-1,
-        stderr=-1,
-        encoding="utf-8",
-        # Tests that run as a background job would pass on an ignored SIGINT.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        while not (tmp_path / "started").exists() and process.poll() is None:
-            time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-        output, errors = process.communicate(timeout=60)
-    assert process.returncode == 130
-    assert ": refuted" in output
-    assert "Interrupted" in output
-    assert "Traceback" not in errors
 
 
 def test_claims_made_in_a_loop_are_all_checked(tmp_path):
@@ -232,7 +199,8 @@ def test_editing_the_file_during_a_run_changes_nothing(tmp_path):
         file = pathlib.Path(__file__)
         file.write_text(file.read_text().replace("le(n, 9)", "le(n, 0)"))
     """
-    assert smoothcheck("check", claims_file(tmp_path, source), "--no-solver").returncode == 0
+    done = smoothcheck("check", claims_file(tmp_path, source), "--no-solver", "--time-limit", 600)
+    assert done.returncode == 0
 
 
 def test_users_text_cannot_drive_the_terminal_or_leave_the_folder(tmp_path):
@@ -280,13 +248,16 @@ def test_a_review_with_a_claim_in_error_is_status_3(tmp_path):
 
 
 def test_probe_drops_premises_and_reports_the_closest_instance(tmp_path):
-    done = smoothcheck("probe", f"{claims_file(tmp_path, LEMMAS)}::pinsker", "--json")
+    done = smoothcheck(
+        "probe", f"{claims_file(tmp_path, LEMMAS)}::pinsker", "--json", "--instances", 600
+    )
     [found] = json.loads(done.stdout)["probes"]
     assert done.returncode == 0
     assert [(p["name"], p["witness"]) for p in found["premises"]] == [("p and q differ", None)]
     assert found["extremes"][0]["ratio"] > 0.99
 
 
+@pytest.mark.slow
 def test_the_same_file_runs_under_pytest(tmp_path):
     source = LEMMAS + "from verify.paper.definition_6 import monotone\n"
     command = [

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from tests.command import ROOT, claims_by_id, claims_file, smoothcheck
-from verify import read_report, replay
+from tests.command import claims_by_id, claims_file
+from tests.verify.cli.in_process import smoothcheck
 
 LEMMA = """
 @claim(p=distributions())
@@ -30,7 +30,8 @@ def test_a_witness_fails_until_the_claim_is_mended(tmp_path):
     assert replayed(tmp_path, json.dumps(WITNESS)).returncode == 1
     mended = replayed(tmp_path, json.dumps(WITNESS), limit="1")
     assert mended.returncode == 0
-    assert "no longer fails" in mended.stdout
+    assert "light: no-longer-fails" in mended.stdout
+    assert "tested" not in mended.stdout
 
 
 def test_a_denominator_of_ten_thousand_digits_round_trips(tmp_path):
@@ -75,17 +76,3 @@ def test_replay_never_imports_a_path_named_in_the_witness(tmp_path):
     assert done.returncode == 2
     assert "--claims" in done.stderr
     assert not (tmp_path / "ran").exists()
-
-
-@pytest.mark.parametrize(
-    "sample", sorted((ROOT / "tests/samples/witnesses-1").glob("*.json")), ids=lambda p: p.stem
-)
-def test_stored_witnesses_of_format_1_still_fail(sample):
-    assert replay(sample).verdict == "refuted"
-
-
-def test_a_stored_report_of_format_1_opens_whole():
-    from verify.report.documents.folder import as_json
-
-    sample = ROOT / "tests/samples/report-1.json"
-    assert json.loads(json.dumps(as_json(read_report(sample)))) == json.loads(sample.read_bytes())

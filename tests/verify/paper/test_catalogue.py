@@ -5,7 +5,7 @@ import pytest
 from tests.command import ROOT, claims_by_id, smoothcheck
 from verify import read_report, replay
 from verify.engine.probe import refuted_variant
-from verify.engine.review import is_fault
+from verify.engine.status import is_fault
 from verify.evaluation.options import Options
 from verify.paper.catalogue import PAPER
 

@@ -1,7 +1,7 @@
 import tracemalloc
 
 import joblib
-from distributed import Client, LocalCluster
+import pytest
 
 from verify import check, claim, distributions, events, le
 
@@ -11,7 +11,10 @@ def overlap(p, q):
     return le(sum(map(min, p, q)), 1)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_result():
+    from distributed import Client, LocalCluster
+
     settings = {"instances": 3000, "solver": False}
     cluster = LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
@@ -23,6 +26,7 @@ def test_a_dask_cluster_gives_the_same_result():
     assert distributed == check(overlap, **settings)
 
 
+@pytest.mark.slow
 def test_a_longer_search_takes_no_more_memory():
     # Too many events to list: enumeration, whose memory has a fixed cap, stays out of the figure.
     @claim(A=events(40))

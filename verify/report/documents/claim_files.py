@@ -17,7 +17,6 @@ from verify.outcomes.witness import Witness
 _PLAIN_NAME = re.compile(r"[\w+=,-][\w+=,.-]*")
 _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 _LONGEST_NAME_BYTES = 120
-_HASHED_NAME = re.compile(r"\w*-[0-9a-f]{8}")
 _ENDING = re.compile(r"(@interior|@step-\d+)?\.json$")
 
 
@@ -96,7 +95,10 @@ def _is_named_for_its_claim(name: str, text: str) -> bool:
     except (ValueError, RecursionError, LookupError, TypeError):
         return False
     stem, endings = _ENDING.subn("", name)
-    return bool(endings) and (stem == claim_id or _HASHED_NAME.fullmatch(stem) is not None)
+    hashed = _hashed(str(claim_id))
+    # The stem of FILE.py::ID.
+    qualified = re.fullmatch(rf"\w+_{hashed[:-8].lstrip('_')}[0-9a-f]{{8}}", stem)
+    return bool(endings) and (stem in (claim_id, hashed) or qualified is not None)
 
 
 WITNESSES = Subfolder("witnesses", _witness_texts, _is_named_for_its_claim)

@@ -116,9 +116,8 @@ def _is_unedited_markdown(folder: Path) -> bool:
 
 def _write(path: Path, content: str | bytes, replaceable: bool, earlier: Path) -> None:
     if os.path.lexists(path) and not replaceable:
-        _note(
-            f"{path} is not as this version would write it, and is kept as {_move(path, earlier)}"
-        )
+        kept = _move(path, earlier)
+        _note(f"{path} is not as this version would have written it, and is kept as {kept}")
     write_atomically(path, content)
 
 

@@ -12,8 +12,6 @@ from verify.report.typeset.tex import MathSpan, Span
 
 _LONGEST_TEX = 160
 _ENDS_IN_VERB = re.compile(r"( (is|are|be)|[=<>≤≥∈:])$")
-# Point masses are the easiest witnesses to check, so a zero mass is no reason to pass one over.
-_MILD_BOUNDARY = "has a zero mass"
 _MOST_EXTRA_LENGTH = 1.75
 
 
@@ -116,7 +114,8 @@ def witnesses_by_preference(outcome: Outcome) -> list[Witness]:
     if smallest is None or interior is None:
         return [smallest] if smallest else []
     sides = (side for r in smallest.worked.failures for side in (r.left, r.right) if side)
-    is_mild = (smallest.boundary or "").endswith(_MILD_BOUNDARY)
+    # Point masses are the easiest witnesses to check, so a zero mass is no reason to pass one over.
+    is_mild = smallest.boundary_case is not None and smallest.boundary_case.kind == "zero-mass"
     is_degenerate = not is_mild or any("∞" in side.text for side in sides)
     is_short = witness_length(interior) <= max(80, _MOST_EXTRA_LENGTH * witness_length(smallest))
     return [interior, smallest] if is_degenerate and is_short else [smallest, interior]

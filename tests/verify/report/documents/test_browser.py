@@ -34,6 +34,7 @@ def browser_path():
     return path
 
 
+@pytest.mark.slow
 def test_the_page_works_offline_and_prints(browser_path, paper_report, tmp_path):
     from playwright.sync_api import sync_playwright
 

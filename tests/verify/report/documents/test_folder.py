@@ -7,7 +7,8 @@ from importlib.resources import files
 
 import pytest
 
-from tests.command import claims_file, smoothcheck
+from tests.command import claims_file
+from tests.verify.cli.in_process import smoothcheck
 from tests.verify.report.samples import Parsed, refuted, review_of, witness
 from verify import read_report
 from verify.outcomes.error import ErrorReport
@@ -54,7 +55,6 @@ def test_a_users_file_with_no_prose(tmp_path):
         assert "recheck" not in read(out, name)
 
     [command] = re.findall(r'class="command">(.*?)<', read(out, "report.html"))
-    shutil.copy(path, out)
     assert smoothcheck(*shlex.split(html.unescape(command))[1:], cwd=out).returncode == 1
 
 

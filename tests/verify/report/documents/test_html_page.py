@@ -19,8 +19,8 @@ def test_users_text_adds_no_markup(text):
     page = Parsed(review_as_html(review_full_of(text)))
     assert page.elements == Parsed(review_as_html(review_full_of("plain"))).elements
     assert page.text.count(text) == Parsed(review_as_html(review_full_of("§"))).text.count("§") - (
-        # The name in the graph's box is cut short, and a shell quotes the file's name.
-        (len(text) > 19) + ("'" in text)
+        # The name in the graph's box is cut short.
+        len(text) > 19
     )
 
 

@@ -16,7 +16,7 @@ from tests.verify.report.samples import (
 from verify.outcomes.outcome import Description, Outcome
 from verify.outcomes.review import ResultReport
 from verify.outcomes.rows import Shown
-from verify.outcomes.witness import ShownRelation, WorkedExample
+from verify.outcomes.witness import Boundary, ShownRelation, WorkedExample
 from verify.report.documents.markdown import review_as_markdown
 from verify.report.documents.overview import what_stands
 from verify.report.documents.paragraphs import WORD_LIMIT, finding_paragraph
@@ -101,10 +101,10 @@ def test_a_disputed_claim_gives_its_argument():
 
 @pytest.mark.parametrize(
     ("boundary", "interior", "chosen"),
-    [("T = 1", "2/5", "2/5"), ("p has a zero mass", "2/5", "1/3"), ("T = 1", "7" * 200, "1/3")],
+    [("extreme", "2/5", "2/5"), ("zero-mass", "2/5", "1/3"), ("extreme", "7" * 200, "1/3")],
 )
 def test_the_interior_witness_replaces_a_degenerate_one(boundary, interior, chosen):
-    fault = refuted(found=witness(boundary=boundary))
+    fault = refuted(found=witness(boundary="at an end", boundary_case=Boundary(boundary, "p")))
     fault = replace(fault, interior_witness=witness([("epsilon", interior)]))
     assert rf"take $\epsilon={chosen}$" in paragraph(review_of(fault)).text
 

@@ -12,6 +12,8 @@ from verify.report.documents.folder import write_folder
 from verify.report.documents.paragraphs import finding_paragraph
 from verify.report.documents.wording import leading_fault
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def review(paper_report):
