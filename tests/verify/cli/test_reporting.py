@@ -17,7 +17,7 @@ from tests.verify.cli.in_process import smoothcheck
 from tests.verify.cli.measuring import EXAMPLES
 from tests.verify.report.samples import refuted
 from verify import check, claim, integers, le, read_report, replay, review
-from verify.engine import stages
+from verify.engine.refutation import Refutation
 from verify.evaluation.options import SETTINGS
 from verify.outcomes.error import ErrorReport
 from verify.outcomes.outcome import Outcome
@@ -116,7 +116,7 @@ def stop_in_shrinking(monkeypatch, error):
     def shrink(*_):
         raise error
 
-    monkeypatch.setattr(stages, "shrink", shrink)
+    monkeypatch.setattr(Refutation, "refine", shrink)
 
 
 def test_a_step_that_failed_before_a_time_limit_is_not_faultless(monkeypatch):
@@ -194,7 +194,7 @@ def test_every_setting_is_a_flag():
     assert [name for name in SETTINGS if f"--{name.replace('_', '-')}" not in text] == []
 
 
-@pytest.mark.parametrize("command", ["replay", "probe", "analyze", "game", "ladder"])
+@pytest.mark.parametrize("command", ["replay", "probe", "analyze", "game"])
 def test_a_missing_argument_is_bad_usage(command):
     done = smoothcheck(command)
     assert done.returncode == 2
