@@ -63,10 +63,10 @@ def test_released_commands_keep_their_flags():
 
 
 def test_released_settings_and_claim_ids_remain():
-    from verify.api import Settings
+    from verify.evaluation.options import SETTINGS
     from verify.paper.catalogue import PAPER
 
-    assert set(RELEASED["settings"]) <= Settings.__annotations__.keys()
+    assert set(RELEASED["settings"]) <= SETTINGS.keys()
     assert set(RELEASED["claims"]) <= {claim.id for claim in PAPER.claims}
 
 

@@ -58,5 +58,5 @@ from .claims.run import note as note
 from .claims.run import pick as pick
 from .claims.run import require as require
 from .claims.run import there_is as there_is
-from .engine.review import Review as Review
 from .outcomes.outcome import Outcome as Outcome
+from .outcomes.review import Review as Review
