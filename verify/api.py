@@ -101,7 +101,7 @@ def run_review(
     show: Callable[[Review], None] = lambda _: None,
 ) -> Review:
     """The one path into a review. An interruption is raised once all is shown and saved."""
-    from verify.report.documents.folder import reserved_folder, write_folder
+    from verify.report.documents.folder import reserved_folder
 
     if not selection.claims:
         raise InputError("there are no claims to review")
@@ -119,10 +119,21 @@ def run_review(
             show(found)
         finally:
             if out is not None:
-                write_folder(found, out, _replay_files(selection))
+                _save(found, out, _replay_files(selection))
     if interruption is not None:
         raise interruption
     return found
+
+
+def _save(found: Review, out: Path | str, files: dict[str, Path]) -> None:
+    from verify.report.documents.folder import write_folder
+
+    try:
+        write_folder(found, out, files)
+    except KeyboardInterrupt:
+        # Half a folder would mix this run with the last.
+        write_folder(found, out, files)
+        raise
 
 
 def _replay_files(selection: Selection) -> dict[str, Path]:

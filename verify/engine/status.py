@@ -32,7 +32,9 @@ def is_statement_checked(outcomes: Sequence[Outcome]) -> bool:
 
 
 def severity_of(fault: Outcome) -> Severity:
-    if fault.boundary_only:
+    on_boundary = bool(fault.witness and fault.witness.boundary) and not fault.interior_witness
+    # A run that was cut short has not yet shown that anything else fails.
+    if fault.boundary_only or (fault.cut_short and on_boundary):
         return "boundary"
     construction_only = fault.witness is not None and fault.witness.refutes == "construction"
     return "step" if construction_only else fault.about.role

@@ -96,5 +96,5 @@ def _is_found_by_name(function: Any) -> bool:
     return function.__module__ != "__main__" and getattr(module, name, None) is function
 
 
-def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
     return functools.lru_cache(**parameters)(function)

@@ -124,6 +124,15 @@ def test_a_step_that_failed_before_a_time_limit_is_not_faultless(monkeypatch):
     assert [step.name for step in check(namesake).steps if step.witness] == ["small"]
 
 
+def test_a_boundary_witness_that_was_cut_short_does_not_make_a_statement_false(monkeypatch):
+    @claim(id="lemma-1", n=integers(1, 9))
+    def fails_at_one(n):
+        return le(2, n)
+
+    stop_in_shrinking(monkeypatch, ChildStopped(ErrorReport("too long"), timed_out=True))
+    assert review([fails_at_one]).results[0].status == "boundary-only"
+
+
 def test_a_refutation_shows_and_is_kept_before_shrinking_ends(tmp_path, monkeypatch):
     stop_in_shrinking(monkeypatch, KeyboardInterrupt())
     done = smoothcheck("check", claims_file(tmp_path, FALSE % "a"), "--out", tmp_path / "out")

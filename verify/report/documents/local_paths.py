@@ -27,6 +27,7 @@ def _cleaned(outcome: Outcome) -> Outcome:
         outcome,
         about=replace(about, code=_in_code(about.code), settings=settings),
         reason=_in_message(outcome.reason),
+        cautions=tuple(replace(c, detail=_in_message(c.detail)) for c in outcome.cautions),
         error=error
         and replace(error, message=_in_message(error.message), line=_in_code(error.line)),
         proof=proof and replace(proof, obstacle=_in_message(proof.obstacle)),
