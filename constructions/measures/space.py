@@ -167,7 +167,7 @@ def same_space(first: Space | OnSpace, *others: Space | OnSpace) -> Space:
         space = first if isinstance(first, Space) else first.space
         for other in others:
             theirs = other if isinstance(other, Space) else other.space
-            if theirs != space:
+            if theirs is not space and theirs != space:
                 raise SpaceMismatchError(f"two different spaces were mixed: {space} and {theirs}")
     except AttributeError as error:
         raise InputError(

@@ -159,7 +159,7 @@ def _truncate_integers(
     (masses, total), (base_masses, base_total) = law.scaled(), base.scaled()
     left, right = base_total * cap_denominator, total * cap_numerator
     heaviest = light.numerator * base_total // light.denominator
-    divisible = law.space.mask(cells)
+    divisible = law.space.mask(cells) if cells != () else 0
     removals = [
         m * left > b * right and (b <= heaviest or divisible >> i & 1 == 1)
         for i, (m, b) in enumerate(zip(masses, base_masses, strict=True))

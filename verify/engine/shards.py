@@ -35,11 +35,13 @@ def explore(
 
     def shards(first: int, instances: int) -> bool:
         starts = enumerate(range(0, instances, SHARD_SIZE), first)
-        counts = tally.distinct is not None
-        calls = ((task, n, min(SHARD_SIZE, instances - start), counts) for n, start in starts)
+        calls = (
+            (task, n, min(SHARD_SIZE, instances - start), tally.distinct is not None)
+            for n, start in starts
+        )
         return any(map(is_settled_by, executor.map(searches.search_shard, calls)))
 
-    has_examples = getattr(task.claim, "examples", ()) and task.options.family is None
+    has_examples = task.claim.examples and task.options.family is None
     if has_examples and is_settled_by(executor.call(searches.examples, task)):
         return tally
     small = executor.call(searches.enumerate_small, task, budget // ENUMERATION_SHARE)

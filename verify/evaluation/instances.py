@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from constructions.errors import InputError
 from constructions.measures.distribution import Distribution
@@ -57,12 +57,14 @@ class Inputs:
         self.points = options.points(claim)
         self.has_point_limit = bool(options.max_points or claim.max_points)
         self._longest = 0
+        self._has_dependents = any(isinstance(each, Dependent) for each in claim.inputs.values())
         self.fixed: dict[SpaceName, Space] = {}
         self.free: tuple[SpaceName, ...] = ()
         self.pinned: dict[str, Any] = {}
         self._survey()
         if options.family is not None:
             self._pin(options.family)
+        self._unpinned = [name for name in claim.inputs if name not in self.pinned]
 
     def surveyed(self, far: Far | None = None) -> Survey:
         """What the domains ask for in a few draws."""
@@ -143,7 +145,11 @@ class Inputs:
         return self.draw(source)
 
     def draw(self, source: Source) -> Instance:
-        return self.build(source, lambda _, domain: domain.draw(source))
+        if self._has_dependents or self.pinned:
+            return self.build(source, lambda _, domain: domain.draw(source))
+        domains = cast(dict[str, Domain[Any]], self.claim.inputs)
+        values = {name: domain.draw(source) for name, domain in domains.items()}
+        return Instance(source.spaces, values, domains)
 
     def scope(self, sizes: Mapping[SpaceName, int], denominator: int = 1, length: int = 1) -> Scope:
         """The scope with these sizes for the spaces that the claim does not fix."""
@@ -245,13 +251,14 @@ class Inputs:
 
     def nearby(self, instance: Instance, source: Source) -> Instance | None:
         """The instance with one input, or sometimes each, moved a little."""
-        names = [name for name in instance.values if name not in self.pinned]
-        if not names:
+        if not (names := self._unpinned):
             return instance
         source.spaces = dict(instance.spaces)
         chosen = names if source.chance(1, 5) else [source.choice(names)]
         changes = {n: instance.domains[n].nearby(instance.values[n], source) for n in chosen}
-        return self.changed(instance, changes, trusted=True)
+        if self._has_dependents:
+            return self.changed(instance, changes, trusted=True)
+        return Instance(instance.spaces, instance.values | changes, instance.domains)
 
     def merged(
         self, instance: Instance, name: SpaceName, lost: int, kept: int, drops: bool = False
@@ -272,7 +279,7 @@ class Inputs:
         count = len(instance.spaces[name])
         kept = {i * count // size for i in range(size)} if evenly else range(size)
         lost = [position for position in reversed(range(count)) if position not in kept]
-        if any(isinstance(domain, Dependent) for domain in self.claim.inputs.values()):
+        if self._has_dependents:
             smaller: Instance | None = instance
             for position in lost:
                 smaller = smaller and self.merged(smaller, name, position, position - 1, drops=True)

@@ -34,7 +34,9 @@ class Ranges:
         if sizes and POINTS not in instances[0].values:
             self._widen(POINTS, POINTS, sizes)
         for name in instances[0].values:
-            measures = [each.domains[name].measure(each.values[name]) for each in instances]
+            # Neighbours in a climb share most of their values.
+            different = {id(each.values[name]): each for each in instances}.values()
+            measures = [each.domains[name].measure(each.values[name]) for each in different]
             self._widen(name, measures[0][1], _extremes([number for number, _ in measures]))
 
     def absorb(self, later: "Ranges") -> None:

@@ -123,7 +123,7 @@ class _Episode:
     def _evaluate(self, instance: Instance, picker: Picker) -> Scored:
         evaluation = self._recorder.record(self._run(instance, picker))
         for _ in range(MOST_TIGHTENINGS):
-            if not self._tightener or self._recorder.is_done:
+            if evaluation.status != "unmet" or not self._tightener or self._recorder.is_done:
                 break
             if (tight := self._tightener.tightened(evaluation)) is None:
                 break
@@ -159,16 +159,16 @@ def nearness(
         if isinstance(problem.condition, Relation) and (sides := problem.condition.sides()):
             return (*stage, math.inf, -abs(_distance(*sides)))
         return (*stage, watched[0], -watched[1])
-    if not evaluation.is_applicable:
+    if problem is not None:
         return _NOWHERE
+    if evaluation.status == "trivial":
+        return (_MET, False, -(watched[1] or 2))
     slacks = [
         _distance(small, large) if relative else large - small
         for _, small, large in gaps
         if small != large and math.isfinite(small) and math.isfinite(large)
     ]
-    if slacks and evaluation.status != "trivial":
-        return (_MEASURED, -min(slacks))
-    return (_MET, evaluation.status != "trivial", -(watched[1] or 2))
+    return (_MEASURED, -min(slacks)) if slacks else (_MET, True, -(watched[1] or 2))
 
 
 def typical_work(evaluator: Evaluator, seed: str) -> int:

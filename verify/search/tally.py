@@ -140,7 +140,8 @@ class Recorder:
 
     @property
     def is_done(self) -> bool:
-        return self.tally.instances >= self.budget or self.tally.is_settled
+        tally = self.tally
+        return tally.instances >= self.budget or not (tally.failure is tally.error is None)
 
     def skip(self, reason: str) -> None:
         self.tally.instances += 1

@@ -146,7 +146,10 @@ def small_sets_stay_small(
     >>> small_sets_stay_small(U, base, "1/4", "1/2"), small_sets_stay_small(U, base, "1/4", "1/3")
     (True, False)
     """
-    space = event_fronts.checked_space(family, base)
+    if type(family) is Family and type(base) is Distribution and family.space is base.space:
+        space = base.space
+    else:
+        space = event_fronts.checked_space(family, base)
     small, limit = number(epsilon, "ε"), number(eta, "η")
     symbolic = isinstance(small, NonRational) or isinstance(limit, NonRational)
     if symbolic or not event_fronts.has_kernel(family, base):
@@ -155,12 +158,13 @@ def small_sets_stay_small(
             for A in event_fronts.all_events(space)
         )
     costs, denominator = base.scaled()
-    budget = small.numerator * denominator // small.denominator
-    if budget < 0 or limit.numerator < 0:
+    (a, b), (c, d) = small.as_integer_ratio(), limit.as_integer_ratio()
+    budget = a * denominator // b
+    if budget < 0 or c < 0:
         return budget < 0
     if isinstance(family, Family):
         rows = [member.scaled() for member in family.members]
-        limits = [limit.numerator * scale // limit.denominator for _, scale in rows]
+        limits = [c * scale // d for _, scale in rows]
         if len(costs) <= _PACKED_POINTS:
             return _all_fit(costs, budget, rows, limits)
         return all(
@@ -196,8 +200,11 @@ def _all_fit(
             start = start << width | (1 << bits) - 1 - limit
             alarms = alarms << width | 1 << bits
             ceiling <<= width
+    if sum(costs) <= budget or not alarms:
+        return not alarms
     events = [start]
-    for point in points:
+    # The dear points come first, as fewer events can afford them.
+    for point in sorted(points, reverse=True):
         if point < ceiling:
             room = ceiling - point
             events += [event + point for event in events if event < room]

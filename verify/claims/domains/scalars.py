@@ -51,6 +51,7 @@ class Rationals(Domain[Fraction]):
     ) -> None:
         self.low, self.high = low, high
         self.open_low, self.open_high = open_low or low is None, open_high or high is None
+        self._is_bounded = low is not None and high is not None
 
     def __contains__(self, value: Fraction) -> bool:
         low, high = self.low, self.high
@@ -62,12 +63,10 @@ class Rationals(Domain[Fraction]):
         high = "∞" if self.high is None else show(self.high)
         return f"{'[('[self.open_low]}{low}, {high}{'])'[self.open_high]}"
 
-    @property
-    def _is_bounded(self) -> bool:
-        return self.low is not None and self.high is not None
-
     def _window(self, width: Fraction | int) -> tuple[Fraction, Fraction]:
         """The ends. A missing one is put at this distance from the other, or from 0."""
+        if type(self.low) is Fraction and type(self.high) is Fraction:
+            return self.low, self.high
         low, high = (
             None if end is None else rational(end, "a range's end") for end in (self.low, self.high)
         )
@@ -152,15 +151,23 @@ class Rationals(Domain[Fraction]):
         low, high = self._window(0 if self._is_bounded else 2 * math.ceil(abs(value)) + 1)
         if source.far and source.chance(3, 4):
             return self._rescaled(value, low, high, source)
-        grid = DENSE_WEIGHT ** source.choice((1, 1, 2)) * math.ceil(1 / ((high - low) or 1))
+        # In integers over one denominator, since much of a search's time is spent here.
+        (a, b), (c, d), (e, f) = map(Fraction.as_integer_ratio, (low, high, value))
+        first, last, here, common = a * d * f, c * b * f, e * b * d, b * d * f
+        grid = DENSE_WEIGHT ** source.choice((1, 1, 2)) * -(-common // (last - first or common))
         if source.chance(1, 4):
-            centre = source.choice((low, high))
-            target = centre + (value - centre) * Fraction(source.integer(2, 32), 12)
+            centre = source.choice((first, last))
+            target = (12 * centre + (here - centre) * source.integer(2, 32)) * grid
         else:
-            offset = (high - low) * Fraction(source.magnitude(grid // 4), grid)
-            target = value + offset * source.choice((-1, 1))
-        moved = min(high, max(low, Fraction(round(target * grid), grid)))
-        return moved if moved in self else value
+            offset = (last - first) * source.magnitude(grid // 4)
+            target = 12 * (here * grid + offset * source.choice((-1, 1)))
+        steps, rest = divmod(target + 6 * common, 12 * common)
+        steps -= not rest and steps % 2
+        if steps * common <= first * grid:
+            return value if self.open_low else low
+        if steps * common >= last * grid:
+            return value if self.open_high else high
+        return Fraction(steps, grid)
 
     def _rescaled(self, value: Fraction, low: Fraction, high: Fraction, source: Source) -> Fraction:
         """A step on a log scale, in the distance from the nearest end or from zero."""

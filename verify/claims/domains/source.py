@@ -1,10 +1,10 @@
 """The randomness that domains draw from: sparse, tied and extreme instances, and dense ones."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import floor, isqrt
 from random import Random
 from typing import Literal, TypeAlias, TypeVar
 
@@ -261,7 +261,7 @@ class Source(Scope, ABC):
         scale = max(far.size, far.integer)
         if far.digits and not (scale and self.chance(1, 2)):
             return self.tiny()
-        scale = self.choice((scale, scale, math.isqrt(scale), self.magnitude(scale + 1)))
+        scale = self.choice((scale, scale, isqrt(scale), self.magnitude(scale + 1)))
         return max(2, scale * self.choice((1, 2, 4, 4, 4, 8, 16)) // 4)
 
 
@@ -280,13 +280,12 @@ class SeededSource(Source):
         self._random = self._generator.random
 
     def integer(self, low: int, high: int) -> int:
-        span = high - low + 1
-        if 0 < span < 1 << 40:
-            return low + math.floor(self._random() * span)
+        if 0 < (span := high - low + 1) < 1 << 40:
+            return low + floor(self._random() * span)
         return self._generator.randint(low, high)
 
     def chance(self, times: int, out_of: int) -> bool:
         return self._random() * out_of < times
 
     def choice(self, options: Sequence[T]) -> T:
-        return options[math.floor(self._random() * len(options))]
+        return options[floor(self._random() * len(options))]
