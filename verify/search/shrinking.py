@@ -17,7 +17,6 @@ from verify.outcomes.reach import Listing
 from verify.outcomes.witness import Minimality
 from verify.search.enumeration import MAX_ENUMERATED, listing
 from verify.search.hill_climber import Scored, uphill
-from verify.search.ranges import identity
 from verify.search.tight_premises import MOST_TIGHTENINGS, PremiseTightener
 from verify.search.work import Effort, WorkExceeded
 
@@ -254,7 +253,7 @@ class Shrinker:
                 if self._left < 0 or evaluation.status in ("undecided", "error"):
                     return None
         # A scope that stops short of the witness says nothing of what lies between them.
-        if len(candidates) > limit or identity(self.best.instance) not in map(identity, candidates):
+        if len(candidates) > limit or _order(self.best.instance) not in map(_order, candidates):
             return None
         return listing(inputs, sizes, extents, or_fewer=True)
 
