@@ -3,6 +3,7 @@ from .api import probe as probe
 from .api import read_report as read_report
 from .api import replay as replay
 from .api import review as review
+from .asking import ask as ask
 from .claims.asymptotic import Unbounded as Unbounded
 from .claims.asymptotic import gtrsim as gtrsim
 from .claims.asymptotic import lesssim as lesssim

@@ -154,11 +154,13 @@ def rows(outcome: Outcome) -> Iterator[Row]:
     if about.argument and outcome.verdict == "disputed":
         yield "argument", f"({NOT_MACHINE_CHECKED}) {about.argument}"
         yield "support", "The computation below supports the argument, but does not settle it."
-    if outcome.error is not None:
-        yield from error_rows(outcome.error)
     if outcome.witness is not None:
         yield from _refutation_rows(outcome, outcome.witness)
-    elif outcome.verdict != "error":
+        if outcome.error is not None:
+            yield "crash", "On another instance the claim crashes; mend that before you rely on it."
+    if outcome.error is not None:
+        yield from error_rows(outcome.error)
+    if outcome.witness is None and outcome.verdict != "error":
         yield from evidence_rows(outcome)
     if outcome.proof is not None:
         yield from proof_rows(outcome.proof)

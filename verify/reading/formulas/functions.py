@@ -1,0 +1,117 @@
+"""The functions that a formula may use, and what it takes for each to be defined."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from verify.reading.formulas.expressions import Expression, Place
+
+
+class Meaning(NamedTuple):
+    """`python` is the name in a claim. With no `arguments`, it takes two or more."""
+
+    python: str
+    shown: str
+    arguments: tuple[int, ...] = (1,)
+
+
+MEANINGS = {
+    **{
+        name: Meaning(name, name)
+        for name in ("exp", "sqrt", "abs", "floor", "ceil", "sinh", "cosh", "tanh", "erf")
+    },
+    "log": Meaning("log", "ln", (1, 2)),
+    "min": Meaning("min", "min", ()),
+    "max": Meaning("max", "max", ()),
+    "factorial": Meaning("factorial", "factorial"),
+    "binom": Meaning("comb", "binom", (2,)),
+    "Phi": Meaning("normal_cdf", "Φ"),
+    "Gamma": Meaning("gamma", "Γ"),
+    "h": Meaning("binary_entropy", "h"),
+    "bernoulli": Meaning("bernoulli", "Bernoulli"),
+    "entropy": Meaning("entropy", "H"),
+    "KL": Meaning("kl", "KL", (2,)),
+    "kl": Meaning("kl", "KL", (2,)),
+    "TV": Meaning("total_variation", "TV", (2,)),
+    "chi2": Meaning("chi_squared", "χ²", (2,)),
+    "hellinger": Meaning("squared_hellinger", "H²", (2,)),
+    "O": Meaning("", "O"),
+    "Omega": Meaning("", "Ω"),
+}
+DIVERGENCES = ("KL", "kl", "TV", "chi2", "hellinger")
+
+NAMED = {
+    **dict.fromkeys(("D", "D_KL", "d_KL", "D_kl"), "KL"),
+    **dict.fromkeys(("d_TV", "D_TV"), "TV"),
+    **dict.fromkeys(("H^2", "h^2"), "hellinger"),
+    **{"χ^2": "chi2", "H": "H", "I": "I", "h": "h", "Φ": "Phi", "Γ": "Gamma"},
+    **{"O": "O", "Ω": "Omega"},
+}
+"""Letters, with their scripts, that name a function when a bracket follows."""
+
+
+def number(value: Fraction | int, place: Place) -> Expression:
+    return Expression("number", place, (), Fraction(value))
+
+
+def call(name: str, arguments: list[Expression], place: Place) -> Expression:
+    """The call in its one spelling. Raises InputError if it has the wrong number of arguments."""
+    match name, arguments:
+        case "power", [base, exponent]:
+            return Expression("^", place, (base, exponent))
+        case "cbrt", [value]:
+            return call("root", [number(3, place), value], place)
+        case "root", [degree, value]:
+            exponent = Expression("/", place, (number(1, place), degree))
+            return Expression("^", place, (value, exponent))
+        case "log2" | "log10", [value]:
+            return call("log", [value, number(int(name[3:]), place)], place)
+        case "erfc", [_]:
+            complement = Expression("negative", place, (call("erf", arguments, place),))
+            return Expression("+", place, (number(1, place), complement))
+        case "ln", _:
+            name = "log"
+    counts = MEANINGS[name].arguments if name in MEANINGS else (1 + (name == "power"),)
+    if len(arguments) not in counts if counts else len(arguments) < 2:
+        wanted = " or ".join(map(str, counts)) or "two or more"
+        raise place.mistake(f"{name} takes {wanted} argument{'s' * (wanted != '1')}")
+    return Expression("call", place, tuple(arguments), name)
+
+
+def norm(arguments: list[Expression], script: Place, place: Place) -> Expression:
+    """‖p − q‖_1 or ‖p − q‖_TV, for two distributions."""
+    place = place.to(script)
+    which = "TV" if "TV" in script.typed else script.typed.strip("_{} ").replace("₁", "1")
+    match which, arguments:
+        case "1" | "TV", [Expression("+", _, (p, Expression("negative", _, (q,))))]:
+            distance = call("TV", [p, q], place)
+            return (
+                distance if which == "TV" else Expression("*", place, (number(2, place), distance))
+            )
+    raise place.mistake("a norm can be read only as ‖p − q‖_1 or ‖p − q‖_TV")
+
+
+def random_variables(value: Expression) -> tuple[Expression, ...]:
+    """X, or several side by side, as in H(XY)."""
+    listed = value.parts if value.kind == "*" else (value,)
+    if any(part.kind != "name" for part in listed):
+        raise value.place.mistake("a random variable must be a name, such as X or X_1")
+    return listed
+
+
+def information(
+    name: str, arguments: list[Expression], separators: str, place: Place
+) -> Expression:
+    """H(X, Y | Z) or I(X; Y | Z). Its parts are the variables, and its value groups them."""
+    if name == "H" and not separators and not arguments[0].place.typed.isupper():
+        return call("entropy", arguments, place)
+    marks = separators.replace(",", "")
+    if marks not in (("", "|") if name == "H" else (";", ";|")):
+        model = "H(X) or H(X | Y)" if name == "H" else "I(X; Y) or I(X; Y | Z)"
+        raise place.mistake(f"write {model}")
+    parts: list[Expression] = []
+    counts = [0]
+    for separator, argument in zip("," + separators, arguments, strict=True):
+        counts += [0] * (separator != ",")
+        parts += (listed := random_variables(argument))
+        counts[-1] += len(listed)
+    return Expression("information", place, tuple(parts), (name, *counts))
