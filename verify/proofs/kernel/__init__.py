@@ -1,0 +1,1 @@
+"""The trusted checker of proofs. It imports only the standard library and python-flint."""
