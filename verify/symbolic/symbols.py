@@ -17,7 +17,7 @@ from verify.symbolic.constants import term_of_real
 from verify.symbolic.interpreter.frames import is_called_by_us, original_base
 from verify.symbolic.interpreter.opaque import Opaque
 from verify.symbolic.operations import Typed
-from verify.symbolic.paths import SymbolicPath
+from verify.symbolic.paths import CURRENT_PATH, SymbolicPath
 from verify.symbolic.python_types import (
     EXTENDED,
     FRACTION,
@@ -47,8 +47,10 @@ def typed(path: SymbolicPath, value: Any) -> Typed | None:
     """A number as a term, or None for anything that is no number."""
     kind = type(value)
     if kind is Symbol:
-        value._live_path()
-        return value.term, value._types
+        if value._path is not path:
+            value._live_path()
+        term = value._value
+        return term if type(term) is Term else term.total(), value._types
     if kind is Fraction:
         return number(value), FRACTION
     if kind is int or kind is bool:
@@ -67,7 +69,7 @@ def typed(path: SymbolicPath, value: Any) -> Typed | None:
 
 def _binary(operation: Callable[..., Typed], reflected: bool = False) -> Callable[..., Any]:
     def method(self: _Arithmetic, other: Any) -> Any:
-        path = self._path
+        path = self._live_path()
         ours, theirs = typed(path, self), typed(path, other)
         if theirs is None:
             return NotImplemented
@@ -84,7 +86,7 @@ def _comparison(relation: Operation, reflected: bool = False) -> Callable[..., A
             return relation == "!=" or (relation != "=" and is_less)
         if (theirs := typed(path, other)) is None:
             return NotImplemented
-        ours = self._number()
+        ours, _ = typed(path, self)  # type: ignore[misc]
         sides = (theirs[0], ours) if reflected else (ours, theirs[0])
         return Truth(path, Term(relation, *sides))
 
@@ -132,6 +134,8 @@ class _Arithmetic(Opaque):
         return Symbol(path, total, combined(self._types, theirs[1]))
 
     def __radd__(self, other: Any) -> Any:
+        if type(other) is int and not other and type(self) is Symbol:
+            return self
         if type(other) in (int, Fraction) and other:
             return Symbol(self._path, *typed(self._path, other)) + self  # type: ignore[misc]
         return self.__add__(other)
@@ -267,7 +271,7 @@ class Truth(_Arithmetic, Formula):
 
     def _joined(self, kind: Literal["and", "or"], parts: list[Any]) -> Any:
         path = self._live_path()
-        if any(type(part) not in (bool, Truth) for part in parts):
+        if not set(map(type, parts)) <= {bool, Truth}:
             self.refuse("it mixes a condition into bitwise arithmetic")
         term = joined(kind, map(proposition, parts))
         return Truth(path, term) if term.operands else term is TRUE
@@ -303,8 +307,9 @@ class Truth(_Arithmetic, Formula):
 
 
 def proposition(value: bool | Formula) -> Term:
-    if isinstance(value, Truth):
-        value._live_path()
+    if type(value) is Truth:
+        if value._path is not CURRENT_PATH.get():
+            value._live_path()
         return value.term
     return TRUE if value else FALSE
 

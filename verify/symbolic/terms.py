@@ -10,8 +10,9 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable
 from fractions import Fraction
+from functools import lru_cache, partial
 from typing import Any, Literal, TypeAlias
-from weakref import WeakValueDictionary
+from weakref import ref
 
 Operation: TypeAlias = Literal[
     "number",  # (Fraction,)
@@ -54,9 +55,10 @@ class Term:
 
     def __new__(cls, operation: Operation, *operands: Any) -> Term:
         key = (operation, operands)
-        if (term := _shared.get(key)) is None:
-            term = _shared[key] = super().__new__(cls)
+        if (known := _shared.get(key)) is None or (term := known()) is None:
+            term = super().__new__(cls)
             term.operation, term.operands = key
+            _shared[key] = ref(term, partial(_forget, key))
         return term
 
     def __deepcopy__(self, memo: object) -> Term:
@@ -70,11 +72,22 @@ class Term:
         return [operand for operand in self.operands if type(operand) is Term]
 
 
-_shared: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+# A WeakValueDictionary, but without its calls into Python, which are slow while a run is watched.
+_shared: dict[tuple[Any, ...], ref[Term]] = {}
+
+
+def _forget(key: tuple[Any, ...], dead: ref[Term], shared: dict[Any, Any] = _shared) -> None:
+    if shared.get(key) is dead:
+        del shared[key]
 
 
 def number(value: Fraction | int) -> Term:
-    return Term("number", Fraction(int(value.numerator), int(value.denominator)))
+    return _number(int(value.numerator), int(value.denominator))
+
+
+@lru_cache(maxsize=4096)
+def _number(numerator: int, denominator: int) -> Term:
+    return Term("number", Fraction(numerator, denominator))
 
 
 def variable(name: str) -> Term:
@@ -92,12 +105,14 @@ def constant(term: Term) -> Fraction | None:
 
 def joined(operation: Literal["and", "or"], propositions: Iterable[Term]) -> Term:
     neutral, decisive = (TRUE, FALSE) if operation == "and" else (FALSE, TRUE)
-    parts = dict.fromkeys(part for part in propositions if part is not neutral)
+    parts = dict.fromkeys(propositions)
+    parts.pop(neutral, None)
     if decisive in parts:
         return decisive
     return next(iter(parts)) if len(parts) == 1 else Term(operation, *parts)
 
 
+@lru_cache(maxsize=4096)
 def negated(proposition: Term) -> Term:
     operation, operands = proposition.operation, proposition.operands
     if operation in ("<", "<="):

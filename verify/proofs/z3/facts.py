@@ -17,6 +17,8 @@ class Translations:
     """The normal forms that depend on no fork, for one list of variables."""
 
     forms: dict[Term, SolverTerm] = field(default_factory=dict)
+    ranges: list[Term] = field(default_factory=list)
+    """What the last declaration assumes."""
     longer: dict[Any, "Translations"] = field(default_factory=dict)
     """The same for the lists that go on with one more declaration."""
 

@@ -1,7 +1,8 @@
 """z3 as the tracer's policy: terms are put in normal form, and only feasible cases are run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
+from operator import attrgetter
 
 from verify.proofs.z3 import operations
 from verify.proofs.z3.facts import SolverFacts, Translations, Workshop
@@ -14,6 +15,7 @@ from verify.symbolic.terms import Term, constant, in_order, variable, variables_
 
 _RELATIONS: dict[str, SolverKind] = {"<=": "<=", "<": "<", "=": "=", "!=": "distinct"}
 _POLYNOMIAL = frozenset({"number", "+", "-", "*", "abs", "if", "and", "or", *_RELATIONS})
+_IDENTITY = attrgetter("name", "kind", "low", "high", "open_low", "open_high")
 _CONSTANT = "combines an unknown with an irrational or infinite number"
 
 
@@ -38,19 +40,12 @@ class SolverPath(SolverFacts):
 
     def declare(self, *variables: Variable) -> None:
         super().declare(*variables)
-        key = tuple([(unknown.name, unknown.kind) for unknown in variables])
+        key = tuple(map(_IDENTITY, variables))
         if key not in self._translations.longer:
             self._translations.longer[key] = unwatched(self._with, variables)
         self._translations = self._translations.longer[key]
-        for unknown in variables:
-            term = variable(unknown.name)
-            if unknown.low is not None:
-                self.add_fact(
-                    self.normal(Term("<" if unknown.open_low else "<=", unknown.low, term))
-                )
-            if unknown.high is not None and not unknown.law:
-                relation = Term("<" if unknown.open_high else "<=", term, unknown.high)
-                self.add_fact(self.normal(relation))
+        for bound in self._translations.ranges:
+            self.add_fact(self.normal(bound))
 
     def _with(self, variables: Sequence[Variable]) -> Translations:
         """The last mass of a law is 1 less the others."""
@@ -66,7 +61,7 @@ class SolverPath(SolverFacts):
                 form = terms.atom(kind, self.input_of[unknown.name], unknown.name)
                 rest = terms.add(rest, form, -1) if unknown.law else rest
             forms[variable(unknown.name)] = form
-        return Translations(forms)
+        return Translations(forms, [bound for unknown in variables for bound in _range(unknown)])
 
     def computed(self, term: Term, is_partial: bool = True) -> None:
         self.normal(term)
@@ -125,6 +120,14 @@ class SolverPath(SolverFacts):
         if fixed.denominator != 1:
             base = operations.root(self, base, fixed.denominator)
         return operations.integer_power(self, base, fixed.numerator)
+
+
+def _range(unknown: Variable) -> Iterator[Term]:
+    term = variable(unknown.name)
+    if unknown.low is not None:
+        yield Term("<" if unknown.open_low else "<=", unknown.low, term)
+    if unknown.high is not None and not unknown.law:
+        yield Term("<" if unknown.open_high else "<=", term, unknown.high)
 
 
 def _is_polynomial(term: Term) -> bool:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from typing import Any, NoReturn, Self
 
 from constructions.errors import InputError
@@ -15,6 +16,7 @@ OPERATION_COST = 5
 
 _ATTRIBUTES = frozenset(dir(Fraction)) | frozenset(dir(int))
 _FRACTION_OPERATORS = frozenset({"forward", "reverse", "_richcmp", "__eq__", "__pow__"})
+_is_ours = cache(is_ours)
 
 
 def _refusing(what: str) -> Callable[..., Any]:
@@ -76,7 +78,7 @@ class Opaque:
         while (module := asker.f_globals.get("__name__", "")) == "abc":
             asker = asker.f_back
         expected = module == "fractions" and asker.f_code.co_name in _FRACTION_OPERATORS
-        if not (expected or is_ours(module) or CURRENT_PATH.get() is None):
+        if not (expected or _is_ours(module) or CURRENT_PATH.get() is None):
             built = module == "fractions"
             self.refuse(f"it {'makes a Fraction' if built else 'tests the type'} of an unknown")
         return type(self)
