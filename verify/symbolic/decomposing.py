@@ -1,17 +1,20 @@
 """The reverse of `Domain.symbolic`: the answers from which it would build a given value."""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from constructions.errors import SmoothcheckError
+from constructions.errors import InputError
+from constructions.exact.rationals import parse_rational
 from constructions.measures.channels import Channel
 from constructions.measures.distribution import Distribution
 from constructions.measures.family import Family
 from constructions.measures.space import Event, Space
 from verify.claims.domains.base import Domain
 from verify.claims.domains.scope import SpaceName, Symbols
+from verify.claims.values import Json
 
 T = TypeVar("T")
 
@@ -20,15 +23,37 @@ _ANY_LENGTH = 64
 
 def answers_for(domain: Domain[T], value: T, spaces: Mapping[SpaceName, Space]) -> list[Any] | None:
     """None if they cannot be read off the value's parts, in their order."""
-    # A symmetric table is built from one of its triangles.
-    for whole in (value, *_triangles(value)):
+    stored = domain.to_json(value)
+    for whole in _views(value, stored):
         reader = _PartReader(spaces, whole)
         try:
-            if domain.to_json(domain.symbolic(reader)) == domain.to_json(value):
+            if domain.to_json(domain.symbolic(reader)) == stored:
                 return reader.answers
-        except (LookupError, NotImplementedError, SmoothcheckError):
+        except Exception:
+            # The domain was given answers that were read wrongly, and may raise anything.
             continue
     return None
+
+
+def _views(value: Any, stored: Json) -> Iterator[Any]:
+    """A derived value stores what it is made from, and a symmetric table is one triangle."""
+    yield value
+    yield (numbers := _with_numbers(stored))
+    yield from _triangles(numbers)
+
+
+def _with_numbers(data: Json) -> Any:
+    if isinstance(data, list | dict):
+        return list(map(_with_numbers, _parts(data)))
+    if isinstance(data, str):
+        with suppress(InputError):
+            return parse_rational(data)
+    return data
+
+
+def _is_law(part: Any) -> bool:
+    is_row = isinstance(part, list) and all(isinstance(mass, Fraction | int) for mass in part)
+    return is_row or (isinstance(part, Distribution) and part.is_rational)
 
 
 def _parts(value: Any) -> list[Any]:
@@ -73,9 +98,6 @@ class _PartReader(Symbols):
         return self._log(Fraction(self._take(lambda part: isinstance(part, Fraction | int))))
 
     def assume(self, condition: object) -> None:
-        self._check(condition)
-
-    def _check(self, condition: object) -> None:
         if not condition:
             raise LookupError("the value is not one that the symbolic form has")
 
@@ -85,26 +107,26 @@ class _PartReader(Symbols):
     def count(self, what: str, least: int, most: int | None) -> int:
         items = list(self._take(lambda part: isinstance(part, tuple | list | Family)))
         self._unread.extend(reversed(items))
-        self._check(least <= len(items))
+        self.assume(least <= len(items))
         return self._log(len(items))
 
     def covers(self, remark: str) -> None:
         """No scope is recorded."""
 
     def distribution(self, space: Space) -> Distribution:
-        law: Distribution = self._take(lambda part: isinstance(part, Distribution))
-        self._check(len(law) == len(space) and law.is_rational)
-        return Distribution.unchecked(map(self._log, law.masses), space)
+        masses = [self._log(Fraction(mass)) for mass in self._take(_is_law)]
+        return Distribution(masses, space)
 
     def parameter(
         self, low: Fraction | None, high: Fraction | None, open_low: bool, open_high: bool
     ) -> Fraction:
         value = self.real()
-        self._check(low is None or (low < value if open_low else low <= value))
-        self._check(high is None or (value < high if open_high else value <= high))
+        self.assume(low is None or (low < value if open_low else low <= value))
+        self.assume(high is None or (value < high if open_high else value <= high))
         return value
 
     def integer(self, low: int | None, high: int | None) -> int:
-        value: int = self._take(lambda part: isinstance(part, int))
-        self._check((low is None or low <= value) and (high is None or value <= high))
+        value = self._take(lambda part: isinstance(part, Fraction | int))
+        self.assume(value.denominator == 1)
+        self.assume((low is None or low <= value) and (high is None or value <= high))
         return self._log(int(value))

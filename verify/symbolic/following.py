@@ -1,35 +1,41 @@
 """The one path that a given instance takes."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import groupby
-from typing import Any
+from itertools import groupby, islice
+from typing import Any, cast
 
 from constructions.errors import InputError
+from constructions.measures.distribution import Distribution
+from constructions.measures.space import Space
 from verify.claims.domains.base import Domain
 from verify.evaluation.instances import Inputs, Instance
 from verify.evaluation.task import Task
 from verify.symbolic.coverage import Coverage
 from verify.symbolic.decomposing import answers_for
-from verify.symbolic.obligations import Obligation, Variable
+from verify.symbolic.obligations import Kind, Obligation, Variable
 from verify.symbolic.obstacles import Obstacle, Refusal, WorkBudget
 from verify.symbolic.paths import Start
 from verify.symbolic.plain_paths import GuidedPath
-from verify.symbolic.tracer import Tracer
+from verify.symbolic.tracer import Trace, Tracer
 from verify.symbolic.unknowns import Unknowns
 
 _BUDGET = 3_000_000
 
 
 class _GuidedUnknowns(Unknowns):
-    """Makes the choices that lead to an instance, and notes its value for each variable."""
+    """Makes the choices that lead to an instance, and notes its value for each variable.
+
+    An input that is held still makes its domain's conditions on the unknowns into premises.
+    """
 
     def __init__(
-        self, path: GuidedPath, instance: Instance, answers: Mapping[str, list[Any]]
+        self, path: GuidedPath, instance: Instance, answers: Mapping[str, list[Any]], held: Set[str]
     ) -> None:
         super().__init__(path, instance.spaces, 1, frozenset(), Coverage())
-        self._values, self._instance, self._wanted = path.values, instance, answers
+        self._values, self._instance = path.values, instance
+        self._wanted, self._held = answers, held
         self._remaining: Iterator[Any] = iter(())
 
     def value_of(self, name: str, domain: Domain[Any]) -> Any:
@@ -47,6 +53,20 @@ class _GuidedUnknowns(Unknowns):
     def _symbol(self, unknown: Variable) -> Any:
         self._values[unknown.name] = next(self._remaining)
         return super()._symbol(unknown)
+
+    def _ranging(self, kind: Kind, low: Any, high: Any, open_low: bool, open_high: bool) -> Any:
+        if self._input not in self._held:
+            return super()._ranging(kind, low, high, open_low, open_high)
+        self._assume_within(value := next(self._remaining), low, high, open_low, open_high)
+        return value
+
+    def real(self) -> Fraction:
+        return next(self._remaining) if self._input in self._held else super().real()
+
+    def distribution(self, space: Space) -> Distribution:
+        if self._input not in self._held:
+            return super().distribution(space)
+        return Distribution.unchecked(islice(self._remaining, len(space)), space)
 
 
 @dataclass(frozen=True)
@@ -99,36 +119,54 @@ def follow(
     A premise is recorded even if the instance misses it. An input is held at its value if it is
     named in `held`, or if the body cannot take it unknown. Raises Obstacle if that does not help.
     """
-    evaluator, picks, held = task.evaluator(), list(picks), set(held)
-    tracer = Tracer(evaluator, WorkBudget(budget), estimates=True)
-    answers = {
-        name: found
-        for name, value in instance.values.items()
-        if name not in held and name not in evaluator.inputs.pinned
-        if (found := answers_for(instance.domains[name], value, instance.spaces)) is not None
-    }
-    first: Refusal | None = None
-    while True:
-        path = GuidedPath(tracer.budget, Start())
-        try:
-            trace = tracer.run(_GuidedUnknowns(path, instance, answers), picks)
-            if trace.refusal is None:
+    follower = _Follower(task, instance, list(picks), budget)
+    kept = follower.unreadable | set(held)
+    first = trace = follower.run(kept)
+    while isinstance(trace, Refusal):
+        reason, blamed = trace.reason, trace.inputs - kept
+        if not blamed:
+            raise trace
+        integers = [n for n, value in instance.values.items() if n in blamed and type(value) is int]
+        # The fewest that get past this refusal, and integers first, which are often shapes.
+        tries = (*({name} for name in integers), integers or blamed, blamed)
+        for more in dict.fromkeys(map(frozenset, tries)):
+            trace = follower.run(kept | more)
+            if not (isinstance(trace, Refusal) and trace.reason == reason):
                 break
-            raise trace.refusal
-        except Refusal as refusal:
-            first = first or refusal
-            blamed = refusal.inputs & answers.keys()
-            if not blamed:
-                raise
-            integers = {name for name in blamed if isinstance(instance.values[name], int)}
-            for name in [name for name in answers if name in integers][:1] or blamed:
-                del answers[name]
+        kept |= more
     if trace.is_dead or trace.is_unmet:
         raise Obstacle("the instance takes a path that ends at an unmet premise")
-    if first is not None and not path.values:
+    path = cast(GuidedPath, trace.unknowns.path)
+    if isinstance(first, Refusal) and not path.values:
         raise first
     values = dict.fromkeys((e.constant for e in trace.estimates if e.constant), 1) | path.values
-    kept = frozenset(instance.values.keys() - answers.keys())
     return Followed(
-        trace.obligation(), values, kept, path.input_of, instance, evaluator.inputs, trace.unknowns
+        trace.obligation(), values, kept, path.input_of, instance, follower.inputs, trace.unknowns
     )
+
+
+class _Follower:
+    def __init__(self, task: Task, instance: Instance, picks: list[object], budget: int) -> None:
+        self._tracer = Tracer(task.evaluator(), WorkBudget(budget), estimates=True)
+        self._instance, self._picks = instance, picks
+        self.inputs = self._tracer.evaluator.inputs
+        self._answers: dict[str, list[Any]] = {}
+        unreadable: set[str] = set()
+        for name in reversed(instance.values):
+            domain, value = instance.domains[name], instance.values[name]
+            is_free = name not in self.inputs.pinned and name not in unreadable
+            if is_free and (found := answers_for(domain, value, instance.spaces)) is not None:
+                self._answers[name] = found
+            else:
+                # Nothing would say how the inputs that its domain depends on may move.
+                unreadable |= {name, *getattr(task.claim.inputs[name], "needs", ())}
+        self.unreadable = frozenset(unreadable & instance.values.keys())
+
+    def run(self, held: Set[str]) -> Trace | Refusal:
+        path = GuidedPath(self._tracer.budget, Start())
+        unknowns = _GuidedUnknowns(path, self._instance, self._answers, held)
+        try:
+            trace = self._tracer.run(unknowns, self._picks)
+        except Refusal as refusal:
+            return refusal
+        return trace.refusal or trace

@@ -12,7 +12,7 @@ Kind: TypeAlias = Literal[
     "mass",  # a real in [0, 1]; those of one `law` sum to 1, as do the entries of one with `over`
     "point",  # a point of the space `over`, bound by "sum" or "all"
     "index",  # an integer, bound by "sum" or "all"
-    "joint",  # a joint law on any finite alphabets, seen only through "entropy"
+    "joint",  # a random variable on any finite alphabet, seen only through "entropy"
 ]
 
 

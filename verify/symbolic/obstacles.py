@@ -20,7 +20,7 @@ class Refusal(Obstacle):
 
 
 class OutsideTheory(Obstacle):
-    """The claim uses an operation that this prover knows nothing of."""
+    """The claim is not of the kind that this prover takes."""
 
 
 class Exhausted(Obstacle):

@@ -77,6 +77,8 @@ class SymbolicPath(ABC):
 
     def declare(self, *variables: Variable) -> None:
         """Add one variable, or all the masses of one law."""
+        if self.stop is not None:
+            raise self.stop
         self.variables.extend(variables)
 
     def computed(self, term: Term, is_partial: bool = True) -> None:

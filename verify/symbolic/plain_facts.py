@@ -103,6 +103,10 @@ class PlainFacts:
             return None
         if operation == "number":
             return _sum([({ONE: term.operands[0]}, 1)])
+        if operation == "if" and all(form.keys() <= {ONE} for form in forms[1:]):
+            values = [form.get(ONE, Fraction(0)) for form in forms[1:]]
+            self._ends[term, 1] = _End(min(values), False)
+            self._ends[term, -1] = _End(-max(values), False)
         if all(len(form) <= _WIDEST_PART for form in forms):
             if operation in ("+", "-"):
                 signs = (1, -1) if operation == "-" else (1,) * len(forms)

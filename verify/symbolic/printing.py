@@ -69,8 +69,9 @@ def _piece(term: Term, of: Callable[[Term], _Piece]) -> _Piece:
     if operation == "*":
         return _product(parts)
     if operation == "/":
-        binding = _NEGATIVE if parts[0].binding == _NEGATIVE else _QUOTIENT
-        return _Piece(f"{parts[0].within(_NEGATIVE)}/{parts[1].within(_POWER)}", binding)
+        top = _leading(parts[0])
+        binding = _NEGATIVE if top.startswith("−") else _QUOTIENT
+        return _Piece(f"{top}/{parts[1].within(_POWER)}", binding)
     if operation == "power":
         return _power(parts[0], operands[1], parts[1])
     if operation in _RELATIONS:
@@ -83,16 +84,12 @@ def _piece(term: Term, of: Callable[[Term], _Piece]) -> _Piece:
         joined = f" {operation} ".join(part.within(_RELATION) for part in parts)
         return _Piece(joined, _AND if operation == "and" else _OR)
     if operation in ("sum", "all"):
-        ends = f" = {parts[2].text}…{parts[3].text}" if len(parts) > 2 else ""
+        bound, body, *ends = parts
+        over = f"{bound.text} = {ends[0].text}…{ends[1].text}" if ends else bound.text
         if operation == "all":
-            return _Piece(f"{parts[-3 if ends else -1].text} for all {_bound(term, of)}{ends}", _OR)
-        summand = parts[-3 if ends else -1].within(_QUOTIENT)
-        return _Piece(f"Σ[{_bound(term, of)}{ends}] {summand}", _SUM)
+            return _Piece(f"{body.text} for all {over}", _OR)
+        return _Piece(f"Σ[{over}] {body.within(_QUOTIENT)}", _SUM)
     return _Piece(_atom(term, [part.text for part in parts]))
-
-
-def _bound(term: Term, of: Callable[[Term], _Piece]) -> str:
-    return of(term.operands[0]).text
 
 
 def _atom(term: Term, parts: list[str]) -> str:
@@ -113,7 +110,7 @@ def _atom(term: Term, parts: list[str]) -> str:
     if operation == "at":
         return f"{operands[0]}[{listed}]"
     if operation == "entropy":
-        return f"H({', '.join(f'{operands[0]}[{i}]' for i in operands[1:])})"
+        return f"H({', '.join(operands)})"
     name = operands[0] if operation == "call" else operation
     return f"{name}({listed})" if parts else {"pi": "π"}.get(name, name)
 
@@ -134,10 +131,13 @@ def _product(parts: list[_Piece]) -> _Piece:
     if len(parts) < 2:
         return parts[0] if parts else _Piece("1")
     first, *rest = parts
-    leading = first.within(_NEGATIVE if "/" not in first.text else _PRODUCT)
-    is_negative = leading.startswith("−")
-    factors = [leading, *(part.within(_PRODUCT) for part in rest)]
-    return _Piece("·".join(factors), _NEGATIVE if is_negative else _PRODUCT)
+    written = "·".join([_leading(first), *(part.within(_PRODUCT) for part in rest)])
+    return _Piece(written, _NEGATIVE if written.startswith("−") else _PRODUCT)
+
+
+def _leading(factor: _Piece) -> str:
+    """A first factor may keep its minus sign bare."""
+    return factor.within(_PRODUCT if "/" in factor.text else _NEGATIVE)
 
 
 def _power(base: _Piece, exponent: Term, written: _Piece) -> _Piece:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from constructions.exact.logic import Comparison, Formula, truth
 from verify.claims.run import PremiseNotMet, Run
-from verify.evaluation.pickers import Admissible
+from verify.evaluation.pickers import Admissible, is_vast
 from verify.symbolic.obstacles import Obstacle
 from verify.symbolic.paths import SymbolicPath
 from verify.symbolic.symbols import Truth, proposition
@@ -49,6 +49,8 @@ class SymbolicRun(Run):
     def _pick(self, name: str, options: Sequence[Any], admissible: Admissible) -> Any:
         path = self._path
         path.refuse_inside_quantifier("makes a pick")
+        if is_vast(options):
+            path.refuse(f"the pick {name!r} has too many options to take each in turn")
         before = len(self.picked)
         try:
             cases = tuple(proposition(_is_admissible(admissible, x)) for x in options)

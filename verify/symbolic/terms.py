@@ -34,7 +34,7 @@ Operation: TypeAlias = Literal[
     "call",  # (name, *terms): a named function of `constructions`, such as "normal_cdf" or "pi"
     "at",  # (name, position): the entry of a variable that has one for each point or index
     "sum",  # (point, summand) over a space, or (index, summand, first, last) over integers
-    "entropy",  # (name, *coordinates): of a joint law's coordinates, which are increasing ints
+    "entropy",  # (*names): of the "joint" variables of those names together, in sorted order
     "<=",  # (a, b), as are the next three
     "<",
     "=",
@@ -144,4 +144,4 @@ def in_order(roots: Iterable[Term], known: Container[Term] = ()) -> list[Term]:
 def variables_in(roots: Iterable[Term]) -> list[str]:
     """The names of the variables under the roots."""
     named = (term for term in in_order(roots) if term.operation in ("variable", "at", "entropy"))
-    return list(dict.fromkeys(term.operands[0] for term in named))
+    return list({name: None for term in named for name in term.operands if type(name) is str})

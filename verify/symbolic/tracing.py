@@ -1,9 +1,11 @@
 """A claim as obligations: those of every path, or that of one instance's path."""
 
 from collections.abc import Iterator, Mapping, Set
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from constructions.errors import InputError
 from verify.claims.domains.base import Domain
 from verify.claims.domains.scope import SpaceName
 from verify.claims.domains.source import Source
@@ -16,7 +18,14 @@ from verify.symbolic.decomposing import answers_for
 from verify.symbolic.domain_audit import audit_domains
 from verify.symbolic.following import Followed, follow
 from verify.symbolic.obligations import Obligation, Variable
-from verify.symbolic.obstacles import Exhausted, Obstacle, OutOfBudget, Refusal, WorkBudget
+from verify.symbolic.obstacles import (
+    Exhausted,
+    Obstacle,
+    OutOfBudget,
+    OutsideTheory,
+    Refusal,
+    WorkBudget,
+)
 from verify.symbolic.plain_paths import PlainPath
 from verify.symbolic.points import point_on
 from verify.symbolic.replays import Counterexample, PathReplay
@@ -66,7 +75,7 @@ def obligations(
         tracer = Tracer(task.evaluator(), WorkBudget(budget), estimates)
         inputs = tracer.evaluator.inputs
         if only_whole and (inputs.free or inputs.pinned):
-            raise Obstacle(_BOUNDED)
+            raise OutsideTheory(_BOUNDED)
         if not isinstance(sizes, Mapping):
             sizes = dict.fromkeys(inputs.free, sizes or max(2, inputs.points[0]))
         traced = _Exploration(tracer, sizes, length, only_whole).run()
@@ -112,16 +121,14 @@ class _Exploration:
         for path in tracer.paths(PlainPath):
             unknowns = _WhollyListed(path, self._spaces, self._length, listed, coverage)
             trace = tracer.run(unknowns)
-            if trace.refusal and not path.premises:
-                raise trace.refusal
             if self._only_whole and not coverage.is_whole:
-                raise Obstacle(_BOUNDED)
+                raise OutsideTheory(_BOUNDED)
             made.append(obligation := trace.obligation())
             self._replay(trace, obligation)
             refusal = refusal or trace.refusal
             has_goal |= bool(trace.goals or trace.estimates) and not trace.refusal
             coverage.premises |= dict.fromkeys(trace.run.premises)
-        if not has_goal:
+        if not (has_goal or self._found):
             raise refusal or Obstacle("nothing meets its premises, or it asserts nothing")
         kept = _without_repeats(made)
         coverage.paths = len(kept)
@@ -129,11 +136,18 @@ class _Exploration:
 
     def _replay(self, trace: Trace, obligation: Obligation) -> None:
         """If some numbers are seen to take the path, they must do what the symbols did."""
-        if trace.is_dead or (point := point_on(obligation, self._tracer.budget)) is None:
+        if trace.is_dead:
             return
-        if trace.refusal:
-            raise trace.refusal
+        if (point := point_on(obligation, self._tracer.budget)) is None:
+            if trace.refusal and not obligation.premises:
+                raise trace.refusal
+            return
         try:
+            if trace.refusal:
+                if trace.has_inputs and trace.raised:
+                    with suppress(Obstacle, InputError):
+                        PathReplay(self._tracer.evaluator, trace, point)
+                raise trace.refusal
             replay = PathReplay(self._tracer.evaluator, trace, point)
         except Counterexample as seen:
             self._found = self._found or seen.found

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
-import constructions
 from constructions.errors import SmoothcheckError
+from constructions.exact.reals import special
 from constructions.exact.reals.functions import INFINITY, exp, floor, log, power
 from verify.symbolic.terms import Term, in_order
 
@@ -17,9 +17,9 @@ UNDEFINED = (ArithmeticError, SmoothcheckError)
 
 def _call(name: str, *arguments: Any) -> Any:
     if not arguments:
-        return getattr(constructions, name.upper())
+        return getattr(special, name.upper())
     whole = (int(x) if isinstance(x, Fraction) and x.denominator == 1 else x for x in arguments)
-    return getattr(constructions, name)(*whole)
+    return getattr(special, name)(*whole)
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {

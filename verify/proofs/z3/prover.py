@@ -17,7 +17,7 @@ from verify.proofs.z3.oracle import Oracle
 from verify.proofs.z3.polynomials import SolverTerms
 from verify.proofs.z3.z3_session import Session
 from verify.symbolic.domain_audit import audit_domains
-from verify.symbolic.obstacles import NothingUnknown, Obstacle, Refusal, WorkBudget
+from verify.symbolic.obstacles import NothingUnknown, Obstacle, OutsideTheory, Refusal, WorkBudget
 from verify.symbolic.replays import Counterexample
 from verify.symbolic.scope_text import conditions, scope_text
 
@@ -43,7 +43,7 @@ def prove(task: Task) -> Answer:
     except Counterexample as seen:
         return Candidate(seen.found)
     except Obstacle as obstacle:
-        return Declined(obstacle.reason)
+        return Declined(obstacle.reason, is_foreign=isinstance(obstacle, OutsideTheory))
     except Exception as error:
         # From a domain, on a model's values or in its audit. The search's pass still stands.
         return Declined(describe(error))

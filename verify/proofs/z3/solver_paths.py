@@ -20,7 +20,10 @@ _CONSTANT = "combines an unknown with an irrational or infinite number"
 
 
 class SolverPath(SolverFacts):
-    """A side condition is settled where it arises: the path forks, and raises where it fails."""
+    """A side condition is settled where it arises: the path forks, and raises where it fails.
+
+    Side conditions and the cases taken are therefore kept as facts in normal form alone.
+    """
 
     # z3 does better with many small problems than with one that has the cases inside it.
     avoids_forks = False

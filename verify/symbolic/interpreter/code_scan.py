@@ -25,6 +25,7 @@ _REVEALING = (
 _REVEALING_ATTRIBUTES = frozenset(
     {"is_rational", "__class__", "__dict__", "__slots__", "_denominator", "_weights", "dtype"}
 )
+_COMMON_NON_NUMBERS = ("None", "<built-in function", "<class", "tuple", "list", "set", "frozenset")
 _ANY_VALUE = object()
 _IGNORED = ("EXTENDED_ARG", "NOP", "NOT_TAKEN")
 
@@ -56,9 +57,7 @@ def scan(frame: FrameType) -> Scan:
             objection = reason, line or frame.f_code.co_firstlineno
             break
     outside = (
-        value
-        for step, value in zip(steps, loaded, strict=True)
-        if not step.opname.startswith(("LOAD_FAST", "LOAD_DEREF"))
+        value for step, value in zip(steps, loaded, strict=True) if not _loads_a_variable(step)
     )
     return Scan(objection, tuple(outside))
 
@@ -73,13 +72,24 @@ def _loaded_values(frame: FrameType, steps: tuple[dis.Instruction, ...]) -> Iter
             value = step.argval
         elif step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
             value = outer.get(step.argval, _ANY_VALUE)
-        elif step.opname.startswith(("LOAD_DEREF", "LOAD_FAST")):
-            value = given.get(step.argval, _ANY_VALUE)
+        elif _loads_a_variable(step):
+            # From Python 3.13, one instruction may load two variables.
+            names = step.argval if isinstance(step.argval, tuple) else (step.argval,)
+            values = [given.get(name, _ANY_VALUE) for name in names]
+            value = next(filter(_is_suspect, values), values[-1])
         elif step.opname in ("LOAD_ATTR", "LOAD_METHOD") and _is_a(value, ModuleType, type):
             value = getattr(value, step.argval, _ANY_VALUE)
         else:
             value = _ANY_VALUE
         yield value
+
+
+def _loads_a_variable(step: dis.Instruction) -> bool:
+    return "LOAD_FAST" in step.opname or step.opname == "LOAD_DEREF"
+
+
+def _is_suspect(value: object) -> bool:
+    return any(value is other for other in (*_REVEALING, BaseException)) or _can_change(value)
 
 
 def _is_a(value: object, *kinds: type) -> bool:
@@ -110,11 +120,11 @@ def _objection(steps: tuple[dis.Instruction, ...], at: int, loaded: list[object]
 def _is_no_number(steps: tuple[dis.Instruction, ...], at: int, loaded: list[object]) -> bool:
     """Whether the right side of an `is` is a constant, such as None, that no number can be."""
     right, value = steps[at - 1], loaded[at - 1]
-    if steps[at].is_jump_target or right.opname.startswith(("LOAD_FAST", "LOAD_DEREF")):
+    if steps[at].is_jump_target or _loads_a_variable(right):
         return False
     if right.opname == "LOAD_COMMON_CONSTANT":
         # From Python 3.14, all(…) and any(…) first ask whether the name is still the builtin.
-        return right.argrepr not in ("True", "False", "-1")
+        return right.argrepr.startswith(_COMMON_NON_NUMBERS)
     if right.argval in ("max", "min", "sorted"):
         # These have stand-ins.
         return False

@@ -1,20 +1,13 @@
 """False claims that look true on symbols. Each fails only in a gap that no model would hit."""
 
-import contextlib
 import copy
-import functools
 import itertools
-import numbers
-import operator
-import pickle
 import random
-import statistics
 from fractions import Fraction
 
 import pytest
 
-from constructions import Distribution, InputError, exists, log, sqrt
-from constructions.exact.rationals import NonRational, rational
+from constructions import Distribution, exists, sqrt
 from tests.verify.proofs.z3.attempts import (
     assert_crashes,
     assert_no_proof,
@@ -22,6 +15,7 @@ from tests.verify.proofs.z3.attempts import (
     attempt,
     verdict,
 )
+from tests.verify.symbolic.traps import CAUGHT, HIGH, IN_THE_GAP, LOW, TELLS, guarded_by, in_gap
 from verify import (
     Domain,
     claim,
@@ -36,121 +30,6 @@ from verify import (
 )
 from verify.claims.domains.scalars import Rationals
 
-LOW, HIGH = Fraction(1000002, 3000001), Fraction(1000003, 3000001)
-IN_THE_GAP = (LOW + HIGH) / 2
-kind_of = type
-
-
-def in_gap(x):
-    return LOW < x < HIGH
-
-
-def guarded_by(is_number):
-    """A claim that is false, but only if `is_number` says so of its distribution."""
-
-    @claim(p=distributions(2))
-    def trap(p):
-        return not (is_number(p) and in_gap(p[0]))
-
-    return trap
-
-
-def swallowing(use, caught=Exception):
-    def is_number(p):
-        try:
-            use(p[0])
-        except caught:
-            return False
-        return True
-
-    return is_number
-
-
-def bare_except(p):
-    try:
-        return hash(p[0]) is not None
-    except:  # noqa: E722
-        return False
-
-
-def returning_from_finally(p):
-    result = False
-    try:
-        result = hash(p[0]) is not None
-    finally:
-        return result  # noqa: B012
-
-
-def suppressing(p):
-    with contextlib.suppress(InputError):
-        return p.scaled() is not None
-    return False
-
-
-def matching(p):
-    match p[0] >= 0:
-        case True:
-            return True
-    return False
-
-
-def matching_a_class(p):
-    match p[0]:
-        case Fraction():
-            return True
-    return False
-
-
-@functools.singledispatch
-def dispatched(x):
-    return False
-
-
-dispatched.register(Fraction, lambda x: True)
-
-TELLS = {
-    "isinstance": lambda p: isinstance(p[0], Fraction),
-    "an abstract class": lambda p: isinstance(p[0], numbers.Rational),
-    "a bool": lambda p: isinstance(p[0] < HIGH, bool),
-    "our base class": lambda p: not isinstance(p[0], NonRational),
-    "type": lambda p: type(p[0]) is Fraction,
-    "type, mapped": lambda p: set(map(type, p)) == {Fraction},
-    "type, renamed": lambda p: kind_of(p[0]) == Fraction,
-    "__class__": lambda p: p[0].__class__ == Fraction,
-    "match": matching_a_class,
-    "singledispatch": lambda p: dispatched(p[0]),
-    "hasattr": lambda p: hasattr(p[0], "limit_denominator"),
-    "getattr": lambda p: getattr(p[0], "term", None) is None,
-    "is_rational": lambda p: p.is_rational,
-    "numerator": lambda p: p[0].numerator >= 0,
-    "str": lambda p: "/" in str(p[0]),
-    "repr": lambda p: "Fraction" in repr(p[0]),
-    "format": lambda p: "/" in f"{p[0]}",
-    "str of a distribution": lambda p: "/" in str(p),
-    "a set": lambda p: len({p[0], p[0] + 0}) == 1,
-    "a dict": lambda p: p[0] + 0 in {p[0]: 1},
-    "a cache": functools.cache(lambda p: True),
-    "is": lambda p: p[0] is not p[0],
-    "operator.is_": lambda p: operator.is_(p[0] < HIGH, True),
-    "is, of a bool": lambda p: (p[0] < HIGH) is True,
-    "match, of a bool": matching,
-    "id": lambda p: len(set(map(id, [*p, *p]))) == 4,
-    "~ of a bool": lambda p: bool(~(p[0] < HIGH)),
-    "round": lambda p: round(p[0]) == 0,
-    "a float": lambda p: p[0] < 0.5,
-    "a root by **": lambda p: p[0] ** Fraction(1, 2) > 0,
-    "statistics": lambda p: statistics.mean(p) > 0,
-    "pickle": lambda p: b"Fraction" in pickle.dumps(p[0]),
-    "except Exception": swallowing(hash),
-    "except TypeError": swallowing(log, TypeError),
-    "except, around our own error": swallowing(rational),
-    "except BaseException": swallowing(hash, BaseException),
-    "a bare except": bare_except,
-    "finally: return": returning_from_finally,
-    "suppress": suppressing,
-}
-CAUGHT = {"except, around our own error", "suppress"}
-
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 @pytest.mark.parametrize("name", TELLS)
@@ -160,7 +39,7 @@ def test_telling_a_symbol_from_a_number_is_refused(name):
     if name == "a float":
         assert "FloatError" in assert_crashes(trap).message
     else:
-        assert_no_proof(trap, "caught" if name in CAUGHT else "(test_traps.py, line")
+        assert_no_proof(trap, "caught" if name in CAUGHT else "(traps.py, line")
 
 
 FAITHFUL = {
@@ -251,21 +130,21 @@ def test_a_symbol_from_an_earlier_run_is_refused():
 
 
 def test_two_runs_of_one_path_must_agree():
-    ticks = itertools.count(2)
+    tick = itertools.count(2).__next__
 
     @claim(x=rationals(0, 1))
     def drifting(x):
-        return x * next(ticks) > 1 or x >= 0
+        return x * tick() > 1 or x >= 0
 
     assert_no_proof(drifting, "two runs of one path differed")
 
 
 def test_each_path_is_replayed_on_numbers():
-    ticks = itertools.count()
+    tick = itertools.count().__next__
 
     @claim(x=rationals(0, 1))
     def drifting(x):
-        return le(x, 1 + next(ticks))
+        return le(x, 1 + tick())
 
     assert_no_proof(drifting, "differently on symbols and on numbers at x =")
 
