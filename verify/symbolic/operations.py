@@ -16,6 +16,8 @@ from verify.symbolic.terms import ONE, ZERO, Term, constant
 
 Typed: TypeAlias = tuple[Term, PythonTypes]
 
+_BOUNDED_EVERYWHERE = ("normal_cdf", "erf")
+
 
 def _quotient(path: SymbolicPath, top: Term, bottom: Term) -> Term:
     if bottom is ONE:
@@ -101,5 +103,6 @@ def exp(path: SymbolicPath, value: Typed) -> Typed:
 
 
 def call(path: SymbolicPath, name: str, *arguments: Typed) -> Typed:
-    path.computed(term := Term("call", name, *(argument for argument, _ in arguments)))
-    return term, EXTENDED
+    term = Term("call", name, *(argument for argument, _ in arguments))
+    path.computed(term, is_partial=name not in _BOUNDED_EVERYWHERE)
+    return term, REAL if name in _BOUNDED_EVERYWHERE else EXTENDED

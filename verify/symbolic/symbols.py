@@ -136,7 +136,8 @@ class _Arithmetic(Opaque):
     def __radd__(self, other: Any) -> Any:
         if type(other) is int and not other and type(self) is Symbol:
             return self
-        if type(other) in (int, Fraction) and other:
+        is_finite_real = type(other) is Real and not other.is_infinite
+        if is_finite_real or (type(other) in (int, Fraction) and other):
             return Symbol(self._path, *typed(self._path, other)) + self  # type: ignore[misc]
         return self.__add__(other)
 

@@ -61,6 +61,10 @@ class Term:
             _shared[key] = ref(term, partial(_forget, key))
         return term
 
+    def __repr__(self) -> str:
+        operands = ("…" if type(x) is Term else str(x) for x in self.operands)
+        return f"<{' '.join([self.operation, *operands])}>"
+
     def __deepcopy__(self, memo: object) -> Term:
         return self
 

@@ -96,7 +96,8 @@ class Unknowns(Symbols):
         return super().space(name, points)
 
     def _log(self, value: T) -> T:
-        self.answers[self._input].append(value.term if type(value) is Symbol else value)
+        answer: Any = value
+        self.answers[self._input].append(answer.term if type(answer) is Symbol else answer)
         return value
 
     def _choose(self, count: int) -> int:
@@ -231,7 +232,7 @@ class Unknowns(Symbols):
 
 
 def _finite(end: T) -> T | None:
-    return None if type(end) is Real and end.is_infinite else end
+    return None if isinstance(end, Real) and end.is_infinite else end
 
 
 class Answers(Symbols):

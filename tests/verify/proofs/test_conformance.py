@@ -168,7 +168,7 @@ def test_a_true_claim_gets_one_answer_that_can_be_sent(prover, true):
     [
         scalar(lambda x: le(x.numerator, x.denominator)),
         claim(p=distributions())(lambda p: le(sum(p.scaled()[0]), p.scaled()[1])),
-        claim(x=UNIT, n=integers(1))(lambda x, n: le(round(x), n)),
+        scalar(lambda x: le(round(x), 1)),
     ],
 )
 def test_a_reason_is_in_the_users_terms(prover, awkward):

@@ -13,7 +13,6 @@ import pytest
 
 from constructions import (
     INFINITY,
-    PI,
     Distribution,
     InputError,
     exp,
@@ -21,11 +20,11 @@ from constructions import (
     kl,
     log,
     maximum,
-    normal_cdf,
     power,
     sqrt,
 )
 from constructions.exact.reals.functions import is_infinite
+from constructions.exact.reals.special import PI, normal_cdf
 from tests.verify.symbolic.traps import IN_THE_GAP, TELLS, guarded_by, in_gap
 from verify import (
     claim,
@@ -89,6 +88,14 @@ def larger(x, y):
     return max(x, y)
 
 
+def share(n):
+    return Fraction(1, n + 1)
+
+
+def shares(n):
+    return sum(share(n + k) for k in range(2))
+
+
 @pytest.mark.parametrize(
     ("body", "goal"),
     [
@@ -101,6 +108,7 @@ def larger(x, y):
         (lambda x, n: le(sorted([x, n])[1], math.floor(3 * x)), "sorted(x, n)[1] ≤ ⌊3·x⌋"),
         (lambda x, n: le(max(0, x) / 2, Fraction(n, 2)), "max(0, x)/2 ≤ n/2"),
         (lambda x, n: le(n, if_else(x > 0, x, INFINITY)), "n ≤ (x if x > 0 else ∞)"),
+        (lambda x, n: le(x, shares(n)), "x ≤ 1/(n + 1) + 1/(n + 1 + 1)"),
         (lambda x, n: le(normal_cdf(x), PI), "normal_cdf(x) ≤ π"),
     ],
 )
@@ -111,6 +119,16 @@ def test_a_body_becomes_the_term_that_it_computes(body, goal):
 def test_the_stand_ins_are_gone_after_a_run():
     only(claim(x=UNIT)(lambda x: le(larger(x, 0), 1)))
     assert not globals().keys() & {"max", "min", "sorted"}
+
+
+def test_a_stand_in_equals_what_it_stands_for():
+    listed = sampled_from({"share": share, "max": max})
+    known = claim(x=UNIT, f=listed)(
+        lambda x, f: le(x, int(f in (share, max) and f in {share, max}))
+    )
+    assert obligation_text(only(known)) == "x ≤ 1"
+    with pytest.raises(Obstacle, match="compares with `is`"):
+        traced(claim(f=listed)(lambda f: f is not share))
 
 
 def test_variables_carry_their_ranges_and_the_users_names():
@@ -286,7 +304,7 @@ def test_an_integer_that_must_be_known_takes_each_of_a_few_values():
     [
         (lambda x: lesssim(x, 1), "hidden constant"),
         (lambda x: le(x.numerator, 9), r"\.numerator of an unknown \(test_tracing.py"),
-        (lambda x: le(len(distributions(2).show(x)), 99), "into text"),
+        (lambda x: le(len(f"{x}"), 99), "into text"),
         (lambda x: require("never", x > 1) or True, "nothing meets its premises"),
     ],
 )

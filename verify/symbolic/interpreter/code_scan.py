@@ -14,6 +14,7 @@ from constructions.exact.logic import Formula
 from constructions.exact.rationals import NonRational
 from constructions.exact.reals.functions import Symbolic
 from constructions.exact.strict import is_strict
+from verify.symbolic.interpreter.stand_ins import StandIn
 
 _SOURCES_OF_CHANGE = frozenset(
     {"datetime", "inspect", "numpy.random", "os", "random", "secrets", "sys", "time", "uuid"}
@@ -125,8 +126,7 @@ def _is_no_number(steps: tuple[dis.Instruction, ...], at: int, loaded: list[obje
     if right.opname == "LOAD_COMMON_CONSTANT":
         # From Python 3.14, all(…) and any(…) first ask whether the name is still the builtin.
         return right.argrepr.startswith(_COMMON_NON_NUMBERS)
-    if right.argval in ("max", "min", "sorted"):
-        # These have stand-ins.
+    if _is_a(value, StandIn) or any(value is builtin for builtin in (max, min, sorted)):
         return False
     if _is_a(value, Enum):
         return True

@@ -7,7 +7,7 @@ import dataclasses
 import threading
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from verify.claims.claim import Claim
@@ -40,22 +40,70 @@ class _Fraction(metaclass=_FractionType):
     pass
 
 
-def with_symbolic_fractions(claim: Claim) -> Claim:
-    """The claim with the same code, over a copy of its globals in which Fraction takes symbols."""
-    body = claim.body
-    if not isinstance(body, FunctionType):
-        return claim
-    names = {k: _Fraction if value is Fraction else value for k, value in body.__globals__.items()}
-    copy = FunctionType(body.__code__, names, None, body.__defaults__, body.__closure__)
-    copy.__kwdefaults__ = body.__kwdefaults__
-    return dataclasses.replace(claim, body=copy)
-
-
-class _Builtin:
-    """The builtin itself, except on plain lists of numbers with an unknown among them."""
+class StandIn:
+    """It passes for the original function in all but `is`, which the code scan refuses."""
 
     def __init__(self, original: Callable[..., Any]) -> None:
         self._original = original
+
+    def __eq__(self, other: object) -> bool:
+        return other is self or other is self._original
+
+    def __hash__(self) -> int:
+        return hash(self._original)
+
+    def __repr__(self) -> str:
+        return repr(self._original)
+
+    def __getattr__(self, attribute: str) -> Any:
+        return getattr(self._original, attribute)
+
+
+class _Helper(StandIn):
+    def __init__(self, original: FunctionType, names: dict[str, Any]) -> None:
+        super().__init__(original)
+        self._copy = _over(names, original)
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        return self._copy(*arguments, **options)
+
+
+def with_symbolic_fractions(claim: Claim) -> Claim:
+    """The claim with the same code, over a copy of its globals in which Fraction takes symbols.
+
+    The functions of its module that come to use Fraction run over that copy too.
+    """
+    body = claim.body
+    if not isinstance(body, FunctionType):
+        return claim
+    names = dict(body.__globals__)
+    changed = {name for name, value in names.items() if value is Fraction}
+    names |= dict.fromkeys(changed, _Fraction)
+    helpers = {
+        name: _names_in(value.__code__)
+        for name, value in names.items()
+        if type(value) is FunctionType and value.__globals__ is body.__globals__
+    }
+    while changed := {name for name, used in helpers.items() if used & changed}:
+        for name in changed:
+            names[name] = _Helper(names[name], names)
+            del helpers[name]
+    return dataclasses.replace(claim, body=_over(names, body))
+
+
+def _names_in(code: CodeType) -> set[str]:
+    inner = (_names_in(part) for part in code.co_consts if isinstance(part, CodeType))
+    return set(code.co_names).union(*inner)
+
+
+def _over(names: dict[str, Any], function: FunctionType) -> FunctionType:
+    copy = FunctionType(function.__code__, names, None, function.__defaults__, function.__closure__)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy
+
+
+class _Builtin(StandIn):
+    """The builtin itself, except on plain lists of numbers with an unknown among them."""
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
         original = self._original
@@ -69,18 +117,6 @@ class _Builtin:
         if is_sort:
             return ranked(values)[:: -1 if options.get("reverse") else 1]
         return extreme("max" if original is max else "min", values)
-
-    def __eq__(self, other: object) -> bool:
-        return other is self or other is self._original
-
-    def __hash__(self) -> int:
-        return hash(self._original)
-
-    def __repr__(self) -> str:
-        return repr(self._original)
-
-    def __getattr__(self, attribute: str) -> Any:
-        return getattr(self._original, attribute)
 
 
 _BUILTINS = {"max": _Builtin(max), "min": _Builtin(min), "sorted": _Builtin(sorted)}

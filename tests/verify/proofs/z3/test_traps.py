@@ -1,8 +1,8 @@
 """False claims that look true on symbols. Each fails only in a gap that no model would hit."""
 
 import copy
-import itertools
 import random
+from contextvars import ContextVar
 from fractions import Fraction
 
 import pytest
@@ -129,8 +129,19 @@ def test_a_symbol_from_an_earlier_run_is_refused():
     assert_no_proof(trap, "keeps a value")
 
 
+def hidden_counter():
+    """Counts from 2, in a place where no search for shared state looks."""
+    count = ContextVar("count", default=1)
+
+    def tick():
+        count.set(count.get() + 1)
+        return count.get()
+
+    return tick
+
+
 def test_two_runs_of_one_path_must_agree():
-    tick = itertools.count(2).__next__
+    tick = hidden_counter()
 
     @claim(x=rationals(0, 1))
     def drifting(x):
@@ -140,7 +151,7 @@ def test_two_runs_of_one_path_must_agree():
 
 
 def test_each_path_is_replayed_on_numbers():
-    tick = itertools.count().__next__
+    tick = hidden_counter()
 
     @claim(x=rationals(0, 1))
     def drifting(x):
