@@ -1,0 +1,1 @@
+"""The search for proofs of statements about real numbers. The kernel checks what it finds."""

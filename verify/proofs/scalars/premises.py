@@ -1,0 +1,129 @@
+"""What to try on an inequality under assumptions: drop them, subtract them, or cut along them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from verify.proofs.kernel.boxes import ANY, NONNEGATIVE, NULL, End
+from verify.proofs.kernel.quotients import Quotient, unknown
+from verify.proofs.kernel.regions import Region
+from verify.proofs.kernel.rules import SignGoal
+from verify.proofs.scalars import samples
+from verify.proofs.scalars.curves import Cut, by_power, cuts_towards, open_factors
+from verify.proofs.scalars.linear import nonnegative_facts
+from verify.proofs.scalars.moves import Move, cut_move
+
+
+def _keeping(goal: SignGoal, places: list[int]) -> SignGoal:
+    assumed = tuple(goal.region.assumed[place] for place in places)
+    return replace(goal, region=replace(goal.region, assumed=assumed))
+
+
+def _needed(goal: SignGoal) -> list[int]:
+    """Few assumptions under which the goal still seems true. Bounds are the last to go."""
+    assumed = goal.region.assumed
+    kept = list(range(len(assumed)))
+    for place in sorted(kept, key=lambda place: (-len(assumed[place][0].key), -place)):
+        rest = [other for other in kept if other != place]
+        if samples.is_plausible(_keeping(goal, rest)):
+            kept = rest
+    return kept
+
+
+def _connected(goal: SignGoal) -> list[int]:
+    names = set(goal.f.variables)
+    for _ in goal.region.assumed:
+        for f, _ in goal.region.assumed:
+            names |= f.variables if names & f.variables else set()
+    return [place for place, (f, _) in enumerate(goal.region.assumed) if names & f.variables]
+
+
+def _cuts(f: Quotient, region: Region) -> list[tuple[Cut, bool]]:
+    plain = replace(region, assumed=())
+    return [found for g in open_factors(f, region) for found in cuts_towards(g, plain)]
+
+
+def equation_cut(region: Region) -> Cut | None:
+    """A cut that solves an assumed equation."""
+    for f, _ in region.assumed:
+        if region.signs(f) == NULL:
+            for cut, is_direct in _cuts(f, region):
+                if is_direct:
+                    return cut
+    return None
+
+
+def bound_cuts(region: Region) -> Iterator[Cut]:
+    """Cuts along the assumptions that compare one variable with a rational."""
+    for f, _ in region.assumed:
+        for factor in open_factors(f, region):
+            if len(factor.atoms) == 1 and factor.atoms[0].name and factor.top.total_degree() == 1:
+                yield from (cut for cut, _ in _cuts(factor, region))
+
+
+def _interior(goal: SignGoal, name: str) -> Move | None:
+    region, x = goal.region, unknown(name)
+    about = [f for f, _ in region.assumed if name in f.variables]
+    if goal.is_strict or any(f.atoms != x.atoms or f.top.total_degree() > 1 for f in about):
+        return None
+    ends: list[End] = list(dict(region.box)[name])
+    for other, at in bound_cuts(region):
+        if other == name and isinstance(point := at.rational, Fraction):
+            if region.signs(x - at) <= NONNEGATIVE:
+                ends[0] = max(ends[0], point)
+            if region.signs(at - x) <= NONNEGATIVE:
+                ends[1] = min(ends[1], point)
+    if ends[0] >= ends[1] or tuple(ends) == dict(region.box)[name]:
+        return None
+    return Move(0, "interior", (name, *ends), is_final=True)
+
+
+def _eliminations(goal: SignGoal) -> Iterator[Move]:
+    """Subtracts the multiple of an assumption that removes an atom."""
+    f, region = goal.f, goal.region
+    found = set()
+    for fact in nonnegative_facts(region):
+        for atom in fact.atoms:
+            if atom not in f.atoms or not atom.variables or len(fact.atoms) == 1:
+                continue
+            ours, theirs = by_power(f, atom), by_power(fact, atom)
+            divisor = theirs[max(theirs)]
+            if max(ours) != max(theirs) or len(region.signs_on_box(divisor)) != 1:
+                continue
+            part = fact * ours[max(ours)] / divisor
+            if part not in found and region.signs(part) <= NONNEGATIVE:
+                found.add(part)
+                yield Move(1, "add", (f - part,))
+
+
+def _contradictions(goal: SignGoal) -> Iterator[Move]:
+    """Shows from the other assumptions that one of them fails."""
+    for f, signs in reversed(goal.region.assumed):
+        wanted = ANY - signs
+        for sign in (1, -1):
+            if sign in wanted:
+                yield Move(1, "have", (f * sign, 0 in signs))
+
+
+def moves_with_premises(goal: SignGoal) -> Iterator[Move]:
+    region = goal.region
+    everything = list(range(len(region.assumed)))
+    has_points = samples.inside(region).any()
+    if cut := equation_cut(region):
+        yield Move(0, "forget", ((),))
+        yield cut_move(cut, region, is_final=True)
+    if (connected := _connected(goal)) != everything and has_points:
+        yield Move(0, "forget", (tuple(connected),), is_final=True)
+    needed = _needed(goal)
+    if needed != everything:
+        yield Move(0, "forget", (tuple(needed),))
+    # Carrying on with assumptions that seem needless is a last resort.
+    extra = 0 if needed == everything else 2
+    for cut in bound_cuts(region):
+        yield replace(_interior(goal, cut[0]) or cut_move(cut, region), cost=extra, is_final=True)
+    yield from (replace(move, cost=extra + 1) for move in _eliminations(goal))
+    for place, (f, _) in enumerate(sorted(region.assumed, key=lambda fact: len(fact[0].key))[:3]):
+        for rank, (cut, _) in enumerate(_cuts(f, region)[:3]):
+            yield cut_move(cut, region, extra + bool(place) + bool(rank))
+    if not has_points and not goal.f.variables:
+        yield from _contradictions(goal)

@@ -1,0 +1,136 @@
+"""Changes of variable: naming a part of an inequality, so that a simpler one implies it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations
+
+import numpy as np
+
+from verify.proofs.kernel import functions
+from verify.proofs.kernel.boxes import INFINITY, End, Range
+from verify.proofs.kernel.errors import Rejected
+from verify.proofs.kernel.evaluation import TermReader
+from verify.proofs.kernel.quotients import ONE, Quotient, of_atom, product, unknown
+from verify.proofs.kernel.regions import Region
+from verify.proofs.kernel.rules import SignGoal, with_range
+from verify.proofs.kernel.statements import Node
+from verify.proofs.kernel.work import TooMuchWork
+from verify.proofs.scalars import samples
+from verify.proofs.scalars.curves import fresh_name, open_factors, solutions
+from verify.proofs.scalars.moves import Move
+from verify.proofs.scalars.writing import node_for, term_for
+from verify.symbolic.terms import Term, variables_in
+
+
+def substitutions(goal: SignGoal, hinted: Sequence[Quotient]) -> Iterator[Move]:
+    """Those that leave fewer variables or functions cost nothing; hinted ones cost little."""
+    before = _complexity(goal.f)
+    for value in dict.fromkeys([*hinted, *_parts(goal)]):
+        if not value.variables or not value.variables <= goal.f.variables:
+            continue
+        for move, after in _named(goal, value):
+            if _complexity(after) < before:
+                yield move
+                break
+            if value in hinted:
+                yield replace(move, cost=1)
+
+
+def inversions(goal: SignGoal) -> Iterator[Move]:
+    """Brings an infinite end to 0, where more limits can be taken."""
+    for name in sorted(goal.f.variables):
+        low, high = dict(goal.region.box)[name]
+        has_exp = any(a.kind == "exp" and a.argument.bottom.is_one() for a in goal.f.atoms)
+        if low >= 0 and high == INFINITY and not has_exp and name.count("′") < 2:
+            for move, _ in _named(goal, ONE / unknown(name)):
+                yield replace(move, cost=1 if len(goal.f.variables) == 1 else 2)
+
+
+def _complexity(f: Quotient) -> tuple[int, int]:
+    def size(g: Quotient) -> int:
+        return sum(1 + size(atom.argument) for atom in g.atoms if atom.variables and not atom.name)
+
+    return len(f.variables), size(f)
+
+
+def _parts(goal: SignGoal) -> Iterator[Quotient]:
+    f, region = goal.f, goal.region
+    pending = [atom for atom in f.atoms if atom.variables and not atom.name]
+    for atom in pending:
+        pending += [
+            a for a in atom.argument.atoms if a.variables and not a.name and a not in pending
+        ]
+        if len(atom.variables) > 1:
+            yield atom.argument
+        yield of_atom(atom)
+    signed = [unknown(x) for x in sorted(f.variables) if 0 not in region.signs_on_box(unknown(x))]
+    if len(f.variables) <= 4 and pending:
+        logs = [atom.argument for atom in pending if atom.kind == "log" and len(atom.variables) > 1]
+        yield from (x / y for x, y in combinations(signed, 2))
+        for argument in logs[:2]:
+            yield from (argument / atom.argument for atom in f.atoms if atom.kind == "log")
+
+
+def _range(value: Quotient, region: Region) -> Range:
+    """A guess at short ends between which the values lie."""
+    seen = samples.values(value, region.box)
+    seen = seen[np.isfinite(seen)]
+    if not len(seen):
+        return -INFINITY, INFINITY
+    ends: list[End] = []
+    for sign in (1, -1):
+        least = float((seen * sign).min())
+        close = Fraction(least).limit_denominator(8)
+        if len(value.variables) == 1 and abs(least) < 50 and -1e-9 < least - close < 2e-3:
+            ends.append(close * sign)
+        else:
+            ends.append(next((Fraction(k) for k in (1, 0, -1) if k <= least), -INFINITY) * sign)
+    return ends[0], ends[1]
+
+
+def _named(goal: SignGoal, value: Quotient) -> Iterator[tuple[Move, Quotient]]:
+    """The move that calls the value t, for each variable that t can replace; and what is left."""
+    low, high = _range(value, goal.region)
+    for name in sorted(value.variables):
+        fresh = fresh_name(name, goal.region)
+        try:
+            wider = replace(goal.region, box=with_range(goal.region.box, fresh, (low, high)))
+            for inverse in _inverses(value, name, unknown(fresh), wider)[:1]:
+                general = functions.substituted(goal.f, name, inverse, wider.box)
+                if not samples.is_plausible(SignGoal(wider, general)):
+                    continue
+                arguments = (fresh, low, high, value, node_for(term_for(general)))
+                yield Move(0, "generalize", arguments), product(open_factors(general, wider))
+        except TooMuchWork:
+            raise
+        except Rejected:
+            continue
+
+
+def _inverses(value: Quotient, name: str, t: Quotient, region: Region) -> list[Quotient]:
+    found = solutions(value - t, name, region)
+    sign = samples.only_sign(unknown(name), region.box)
+    return sorted(found, key=lambda inverse: samples.only_sign(inverse, region.box) != sign)
+
+
+def hinted_part(change: Sequence[Term], names: Sequence[str]) -> list[Node]:
+    """The new variable of a hint, in terms of the old ones, if it can be solved for.
+
+    The hint is either new = term, or old = term, where the term has the one new variable.
+    """
+    left, right = change
+    new = [name for name in variables_in([left, right]) if name not in names]
+    if len(new) != 1:
+        return []
+    if variables_in([left]) == new:
+        return [node_for(right)]
+    # This is only a suggestion, so it may be worked out as if all were positive.
+    region = Region(tuple((name, (Fraction(0), INFINITY)) for name in sorted([*names, *new])))
+    try:
+        gap = TermReader(region).finite(node_for(Term("-", left, right)))
+        return [node_for(term_for(value)) for value in solutions(gap, new[0], region)]
+    except TooMuchWork:
+        raise
+    except Rejected:
+        return []
