@@ -2,11 +2,18 @@
 
 import dataclasses
 
+from constructions.errors import InputError
 from verify.evaluation.task import Task
+from verify.outcomes.certificate import ProofCertificate
+from verify.outcomes.proof import ProofReport
+from verify.proofs.certificates import CertifiedProver
+from verify.proofs.entropies.prove import derive as derive_for_entropies
 from verify.proofs.interface import Answer, Declined, Proved, Prover
 from verify.proofs.z3.prover import prove as prove_by_z3
+from verify.symbolic.entropies import entropy_obligations
 
 PROVERS: dict[str, Prover] = {
+    "entropies": CertifiedProver("entropies", entropy_obligations, derive_for_entropies),
     "z3": prove_by_z3,
 }
 
@@ -25,3 +32,11 @@ def prove(task: Task) -> Answer:
             return answer
         furthest = max(answer, furthest, key=lambda d: (bool(d.open_goal), not d.is_foreign))
     return furthest
+
+
+def confirm(task: Task, certificate: ProofCertificate) -> ProofReport:
+    """Raises InputError unless the certificate proves the claim as it now stands."""
+    prover = PROVERS.get(certificate.prover)
+    if not isinstance(prover, CertifiedProver):
+        raise InputError(f"the certificate names an unknown prover, {certificate.prover[:40]!r}")
+    return prover.confirm(task, certificate)

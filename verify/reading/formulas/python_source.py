@@ -27,8 +27,8 @@ _TAKEN = {
     *keyword.kwlist,
     *dir(builtins),
     *_STANDARD,
-    *constructions.__all__,
-    *verify.__all__,
+    *dir(constructions),
+    *dir(verify),
     _JOINT,
 }
 
@@ -56,7 +56,7 @@ class _Writer:
     def imports(self) -> list[str]:
         modules = defaultdict(list)
         for name in sorted(self._used - set(dir(builtins)), key=lambda n: (not n.isupper(), n)):
-            ours = "verify" if name in verify.__all__ else "constructions"
+            ours = "verify" if name in dir(verify) else "constructions"
             modules[_STANDARD.get(name, ours)].append(name)
         lines = {m: f"from {m} import {', '.join(names)}" for m, names in sorted(modules.items())}
         standard = [lines.pop(module) for module in ("fractions", "math") if module in lines]

@@ -1,0 +1,1 @@
+"""Shannon-type inequalities, by a linear programme whose weights are then made exact."""
