@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
+from constructions.exact.rationals import format_rational
 from verify.proofs.z3.polynomials import DECLARED, Monomial, SolverTerm
 
 _SORTS = {"sum": "Real", "if": "Real", "group": "Real"}
@@ -15,8 +16,8 @@ def name(term: SolverTerm) -> str:
 def numeral(value: Fraction | int) -> str:
     if value < 0:
         return f"(- {numeral(-value)})"
-    whole = f"{value.numerator}.0"
-    return whole if value.denominator == 1 else f"(/ {whole} {value.denominator}.0)"
+    top, _, bottom = format_rational(value).partition("/")
+    return f"(/ {top}.0 {bottom}.0)" if bottom else f"{top}.0"
 
 
 def definitions(terms: Iterable[SolverTerm], defined: set[SolverTerm]) -> str:

@@ -1,17 +1,17 @@
-"""The process in which z3 runs. It reads one request a line, and answers each with one line.
+"""The process in which z3 runs.
 
 z3 does not always heed its resource limit, so this process ends itself if a query runs long.
 """
 
-import json
 import os
 import re
-import signal
 import sys
 import threading
 import time
 from fractions import Fraction
 from typing import Any
+
+from verify.processes.parent import Parent
 
 _TICK_SECONDS = 0.2
 _MEMORY_MEGABYTES = 2000
@@ -46,17 +46,16 @@ class _Worker:
         self._count = 0
         self._deadline: float | None = None
 
-    def serve(self) -> None:
+    def serve(self, parent: Parent) -> None:
         threading.Thread(target=self._watch, daemon=True).start()
-        for line in sys.stdin:
-            request = json.loads(line)
+        for request in parent.requests():
             self._deadline = time.process_time() + request.pop("seconds")
             try:
                 reply = self._answer(**request)
             except (self._z3.Z3Exception, ValueError) as error:
                 reply = {"failure": f"z3 failed: {error}"}
             self._deadline = None
-            print(json.dumps(reply), flush=True)
+            parent.send(reply)
 
     def _watch(self) -> None:
         while (deadline := self._deadline) is None or time.process_time() < deadline:
@@ -85,18 +84,18 @@ class _Worker:
         self._run("(pop)")
         return reply
 
-    def _values(self, names: list[str]) -> list[tuple[int, int, bool]]:
-        """For each name, a numerator, a denominator, and whether they are exact."""
+    def _values(self, names: list[str]) -> list[tuple[Fraction, bool]]:
+        """For each name, a rational, and whether it is exact."""
         values = []
         for name, value in _parsed(self._run(f"(get-value ({' '.join(names)}))")):
             if not (exact := value[0] != "root-obj"):
                 decimal = f"(set-option :pp.decimal true)(get-value ({name}))"
                 [[_, value]] = _parsed(self._run(f"{decimal}(set-option :pp.decimal false)"))
-            values.append((*_number(value).as_integer_ratio(), exact))
+            values.append((_number(value), exact))
         return values
 
 
 if __name__ == "__main__":
-    # Ctrl-C is the parent's to handle.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _Worker().serve()
+    sys.set_int_max_str_digits(0)
+    parent = Parent()
+    _Worker().serve(parent)

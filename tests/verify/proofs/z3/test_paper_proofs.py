@@ -55,6 +55,7 @@ def reached(what, report):
     return max(map(int, re.findall(rf"up to (\d+) {what}", report.scope)), default=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BOUNDED)
 def test_bounded_proofs(name):
     points, members, falsified = BOUNDED[name]
@@ -78,6 +79,7 @@ def test_algebra_is_proved_for_all_values(name):
     assert (mutant if claim.mutants else scaled)(claim)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", [name for name in BOUNDED if name.startswith(("lemma-5", "lemma-15", "lemma-16"))]
 )

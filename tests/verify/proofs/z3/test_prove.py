@@ -16,6 +16,7 @@ from verify import (
     integers,
     le,
     lesssim,
+    pick,
     rationals,
     require,
     sampled_from,
@@ -189,3 +190,15 @@ def test_the_watchdog_sees_progress():
     before = activity.beats
     paths = attempt(le_cam).report.paths
     assert activity.beats - before > paths
+
+
+def test_numbers_of_any_length_reach_the_solver_and_come_back():
+    huge = 10**5000
+    ranged = claim(n=integers(huge, huge + 9))(lambda n, most=9: le(n, huge + most))
+    assert verdict(attempt(ranged)) == "proved"
+    assert verdict(attempt(ranged.variant(most=8))) == "refuted"
+
+
+def test_a_pick_among_vastly_many_options_is_declined():
+    vast = claim(x=rationals(0, 1))(lambda x: le(x, 1 + pick("k", range(10**30))))
+    assert_no_proof(vast, "too many options")
