@@ -23,6 +23,7 @@ from constructions.measures.space import (
 
 MAX_FUNCTIONS = 1 << 20
 MAX_VALUES = 1 << 28
+_VALUES_AS_TEXT = 1 << 22
 
 
 class HypothesisClass:
@@ -82,6 +83,8 @@ class HypothesisClass:
     def columns(self) -> tuple[int, ...]:
         """For each point, the functions that equal 1 there: bit j stands for member j."""
         n = len(self.space)
+        if n * len(self.masks) > _VALUES_AS_TEXT:
+            return _transposed(self.masks, n)
         digits = "".join(f"{mask:0{n}b}" for mask in reversed(self.masks))
         return tuple(int(digits[n - 1 - i :: n], 2) for i in range(n))
 
@@ -139,6 +142,16 @@ class HypothesisClass:
     def _repr_html_(self) -> str:
         rows = ([f"f{number}", *row] for number, row in enumerate(self.table(), 1))
         return html_table(["", *self.space], rows)
+
+
+def _transposed(masks: Sequence[int], width: int) -> tuple[int, ...]:
+    import numpy as np
+
+    size = (width + 7) // 8
+    packed = b"".join(mask.to_bytes(size, "little") for mask in masks)
+    by_byte = np.frombuffer(packed, np.uint8).reshape(-1, size).T.copy()
+    columns = (np.packbits(by_byte[i // 8] & 1 << i % 8, bitorder="little") for i in range(width))
+    return tuple(int.from_bytes(column.tobytes(), "little") for column in columns)
 
 
 def as_class(functions: HypothesisClass) -> HypothesisClass:

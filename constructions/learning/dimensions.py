@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from constructions.display import html_table
 from constructions.errors import TooLargeError
 from constructions.learning.classes import HypothesisClass, as_class
-from constructions.measures.space import Event, Point
+from constructions.measures.space import Event, Point, mask_of
 
 MAX_SPLITS = 20_000_000
+# A split of more functions than this counts as several.
+_FUNCTIONS_PER_SPLIT = 20_000
 
 
 def shatters(functions: HypothesisClass, points: Iterable[Point]) -> bool:
@@ -29,7 +31,11 @@ def largest_shattered_set(functions: HypothesisClass) -> Event:
     {0, 1}
     """
     columns = as_class(functions).columns()
-    work = _Work("VC dimension")
+    work = _Work("VC dimension", len(functions))
+    positions = _distinct(columns)
+    if len(functions) == 1 << len(positions):
+        return Event(functions.space, mask_of(positions))
+    ceiling = 1 if functions.is_chain else len(positions)
     best = 0
 
     def extend(chosen: int, cells: list[int], candidates: list[int]) -> None:
@@ -38,7 +44,7 @@ def largest_shattered_set(functions: HypothesisClass) -> Event:
         size = chosen.bit_count()
         if size > best.bit_count():
             best = chosen
-        most = size + min(cell.bit_count() for cell in cells).bit_length() - 1
+        most = min(ceiling, size + min(cell.bit_count() for cell in cells).bit_length() - 1)
         if most <= best.bit_count():
             return
         work.spend(len(cells) * len(candidates))
@@ -49,7 +55,7 @@ def largest_shattered_set(functions: HypothesisClass) -> Event:
             halves = [half for c in cells for half in (c & columns[i], c & ~columns[i])]
             extend(chosen | 1 << i, halves, usable[done + 1 :])
 
-    extend(0, [(1 << len(functions)) - 1], _distinct(columns))
+    extend(0, [(1 << len(functions)) - 1], positions)
     return Event(functions.space, best)
 
 
@@ -104,32 +110,43 @@ def deepest_shattered_tree(functions: HypothesisClass) -> ShatteredTree:
     (1, [2, 0])
     """
     columns = as_class(functions).columns()
-    positions = _distinct(columns)
-    work = _Work("Littlestone dimension")
-    known: dict[tuple[int, int], ShatteredTree | None] = {}
+    work = _Work("Littlestone dimension", len(functions))
+    # Keyed by bytes, since an integer's hash repeats every 61 bits.
+    known: dict[tuple[bytes, int], ShatteredTree | None] = {}
 
-    def tree(members: int, depth: int) -> ShatteredTree | None:
+    def tree(members: int, depth: int, positions: list[int]) -> ShatteredTree | None:
         if depth == 0:
             return ShatteredTree(function=functions[(members & -members).bit_length() - 1])
-        if (members, depth) not in known:
-            known[members, depth] = split(members, depth)
-        return known[members, depth]
+        key = _as_bytes(members), depth
+        if key not in known:
+            known[key] = split(members, depth, positions)
+        return known[key]
 
-    def split(members: int, depth: int) -> ShatteredTree | None:
+    def split(members: int, depth: int, positions: list[int]) -> ShatteredTree | None:
         work.spend(len(positions))
+        if depth > 1:
+            # A point that does not split these members splits no part of them.
+            positions = [i for i in positions if 0 != members & columns[i] != members]
+        count, needed = members.bit_count(), 1 << (depth - 1)
         for i in positions:
             ones = members & columns[i]
-            small, large = sorted((members ^ ones, ones), key=int.bit_count)
-            if small.bit_count() < 1 << (depth - 1):
+            if not needed <= (positive := ones.bit_count()) <= count - needed:
                 continue
-            if (first := tree(small, depth - 1)) and (second := tree(large, depth - 1)):
+            zeros = members ^ ones
+            small, large = (ones, zeros) if 2 * positive < count else (zeros, ones)
+            if (first := tree(small, depth - 1, positions)) and (
+                second := tree(large, depth - 1, positions)
+            ):
                 children = (second, first) if small == ones else (first, second)
                 return ShatteredTree(functions.space[i], children)
         return None
 
+    everyone, points = (1 << len(functions)) - 1, _distinct(columns)
     deepest = ShatteredTree(function=functions[0])
-    while deeper := tree((1 << len(functions)) - 1, deepest.depth + 1):
-        deepest = deeper
+    # A chain can be halved down to single functions, so shallower trees need not be tried.
+    depth = max(1, len(functions).bit_length() - 1) if functions.is_chain else 1
+    while deeper := tree(everyone, depth, points):
+        deepest, depth = deeper, depth + 1
     return deepest
 
 
@@ -145,21 +162,25 @@ def littlestone_dimension(functions: HypothesisClass) -> int:
 
 def _distinct(columns: tuple[int, ...]) -> list[int]:
     """The first position of each column, as points that no member tells apart count once."""
-    first: dict[int, int] = {}
+    first: dict[bytes, int] = {}
     for position, column in enumerate(columns):
-        first.setdefault(column, position)
+        first.setdefault(_as_bytes(column), position)
     return list(first.values())
 
 
+def _as_bytes(mask: int) -> bytes:
+    return mask.to_bytes((mask.bit_length() + 7) // 8)
+
+
 class _Work:
-    def __init__(self, quantity: str) -> None:
+    def __init__(self, quantity: str, functions: int) -> None:
         self.quantity = quantity
-        self.left = MAX_SPLITS
+        self.limit = self.left = MAX_SPLITS // (1 + functions // _FUNCTIONS_PER_SPLIT)
 
     def spend(self, splits: int) -> None:
         self.left -= splits
         if self.left < 0:
             raise TooLargeError(
-                f"the {self.quantity} of this class needs more than {MAX_SPLITS:,} splits, the "
-                "limit; F.restrict(points) gives a lower bound, and log₂|F| is an upper one"
+                f"the {self.quantity} of this class needs more than {self.limit:,} splits, the "
+                "limit at its size; F.restrict(points) gives a lower bound, and log₂|F| is an upper one"
             )

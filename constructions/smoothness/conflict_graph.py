@@ -6,18 +6,20 @@ Sets and their members are numbered from 0, and those numbers are the vertices o
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from itertools import compress
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from constructions.arguments import as_tuple
 from constructions.display import html_table
-from constructions.errors import InputError
+from constructions.errors import InputError, TooLargeError
 from constructions.exact.rationals import RationalLike, unit_scale
 from constructions.measures.distribution import Distribution, as_distributions
 from constructions.measures.family import DistributionClass, as_family
-from constructions.measures.space import Event, Point, are_disjoint, same_space
+from constructions.measures.space import Event, Point, are_disjoint, same_space, set_bits
 from constructions.picks import Pick, first_admissible
 from constructions.smoothness.independent_sets import (
     greedy_independent_set,
@@ -27,6 +29,12 @@ from constructions.smoothness.packing.fragmentation import fragmentation
 
 if TYPE_CHECKING:
     import networkx as nx
+
+MAX_SPILLS = 2_000_000
+MAX_IRRATIONAL_SETS = 1_000
+_FEW_SETS = 40
+
+_Order: TypeAlias = Callable[[Any, Any], object]
 
 
 def conflict_graph(
@@ -39,7 +47,7 @@ def conflict_graph(
     """The graph that joins i ≠ j when ν_i(B_j) ≥ δ or ν_j(B_i) ≥ δ; if `strict`, when > δ.
 
     Vertex i has the attributes ``set`` (B_i) and ``member`` (ν_i). Raises InputError unless the
-    sets are disjoint and as many as the members.
+    sets are disjoint and as many as the members, and TooLargeError past 2 million pairs that spill.
 
     >>> from constructions.measures.family import Family
     >>> U = Family([["1/2", "1/2", 0], [0, 1, 0], [0, "1/4", "3/4"]])
@@ -54,14 +62,54 @@ def conflict_graph(
         raise InputError(f"each set needs one member: got {len(listed)} and {len(laws)}")
     events = _disjoint_events(listed, laws[0])
     same_space(*laws)
-    spills = operator.gt if strict else operator.ge
     graph: nx.Graph[int] = nx.Graph()
     for i, (event, law) in enumerate(zip(events, laws, strict=True)):
         graph.add_node(i, set=event, member=law)
-        for j in range(i):
-            if spills(law(events[j]), level) or spills(laws[j](event), level):
-                graph.add_edge(j, i)
+    is_rational = type(level) is Fraction and all(law.is_rational for law in laws)
+    find = _edges_by_member if is_rational and len(laws) > _FEW_SETS else _edges_by_pair
+    graph.add_edges_from(find(events, laws, level, operator.gt if strict else operator.ge))
     return nx.freeze(graph)  # type: ignore[no-any-return]
+
+
+def _edges_by_pair(
+    events: Sequence[Event], laws: Sequence[Distribution], level: Fraction, spills: _Order
+) -> list[tuple[int, int]]:
+    if len(laws) > MAX_IRRATIONAL_SETS:
+        raise TooLargeError(
+            f"with irrational masses or δ, the conflict graph takes up to {MAX_IRRATIONAL_SETS:,} "
+            f"sets, not {len(laws):,}; rational ones have no such limit"
+        )
+    return [
+        (j, i)
+        for i in range(len(laws))
+        for j in range(i)
+        if spills(laws[i](events[j]), level) or spills(laws[j](events[i]), level)
+    ]
+
+
+def _edges_by_member(
+    events: Sequence[Event], laws: Sequence[Distribution], level: Fraction, spills: _Order
+) -> list[tuple[int, int]]:
+    """The same edges, from one pass over the points for each member."""
+    owners = {x: j for j, event in enumerate(events) for x in set_bits(event.mask)}
+    heavy: dict[int, list[int]] = {}
+    count = 0
+    for law in laws:
+        if id(law) not in heavy:
+            weights, denominator = law.scaled()
+            totals: Counter[int | None] = Counter()
+            for x in compress(range(len(weights)), weights):
+                totals[owners.get(x)] += weights[x] * level.denominator
+            least = level.numerator * denominator
+            heavy[id(law)] = [j for j in totals if j is not None and spills(totals[j], least)]
+        count += len(heavy[id(law)])
+        if count > MAX_SPILLS:
+            raise TooLargeError(
+                f"the members put δ on a set more than {MAX_SPILLS:,} times, the limit for a "
+                "conflict graph; take a larger δ, or fewer sets"
+            )
+    pairs = {(max(i, j), min(i, j)) for i, law in enumerate(laws) for j in heavy[id(law)] if i != j}
+    return [(j, i) for i, j in sorted(pairs)]
 
 
 @dataclass(frozen=True)

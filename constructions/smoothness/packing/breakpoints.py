@@ -13,6 +13,9 @@ from constructions.smoothness.packing.problem import Budget
 from constructions.smoothness.packing.solve import EXACT_POINTS
 
 _WORK_PAST_EXACT = 10_000_000
+# On many points even the greedy packings add up, so each counts as work.
+_MANY_POINTS = 1_000
+_WORK_PER_MASS = 25
 
 
 def fragmentation_breakpoints(
@@ -85,8 +88,11 @@ def _level(family: Family, sets: list[Event]) -> Fraction:
 
 
 def _exactly(family: DistributionClass, epsilon: Fraction, budget: Budget) -> Fragmentation:
-    result = fragmentation_within(family, epsilon, budget)
-    if not result.is_exact:
+    is_large = len(family.space) > _MANY_POINTS
+    if is_large:
+        budget.left -= _WORK_PER_MASS * sum(len(law.support) for law in generators(family))
+    result = None if is_large and budget.left < 0 else fragmentation_within(family, epsilon, budget)
+    if result is None or not result.is_exact:
         raise TooLargeError(
             f"the breakpoints of N(ε) on these {len(family.space)} points are too hard to settle; "
             f"they are always found up to {EXACT_POINTS} points. Ask for N at chosen scales ε"

@@ -71,3 +71,9 @@ def test_a_long_search_is_refused(dimension, monkeypatch):
     monkeypatch.setattr(dimensions, "MAX_SPLITS", 50)
     with pytest.raises(TooLargeError, match="restrict"):
         dimension(intervals(12))
+
+
+def test_thousands_of_thresholds_are_measured():
+    functions = thresholds(5000)
+    assert (vc_dimension(functions), littlestone_dimension(functions)) == (1, 12)
+    assert functions.columns()[1234] == (1 << 1235) - 1

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from constructions import Distribution, Family
-from constructions.errors import InputError
+from constructions import Distribution, Family, uniform
+from constructions.errors import InputError, TooLargeError
 from constructions.measures.named import diracs
 from constructions.smoothness.conflict_graph import conflict_graph, separated_sets
 from constructions.smoothness.independent_sets import maximum_independent_set
@@ -54,3 +54,27 @@ def test_bad_input_is_named():
         conflict_graph([[0]], diracs(2), 1)
     with pytest.raises(InputError, match="below ε"):
         separated_sets(Family([["1/4", "3/4"]]), "1/2", 1, [[0], [1]])
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_many_sets_get_the_edges_of_the_definition(strict):
+    members = [
+        Distribution.normalized([(i * x) % 7 * (x % 11 == i % 11) + (x == i) for x in range(100)])
+        for i in range(45)
+    ]
+    sets, delta = [[2 * j, 2 * j + 1] for j in range(45)], members[1]([22, 23])
+    spills = {
+        (i, j): max(members[i](sets[j]), members[j](sets[i])) for i, j in combinations(range(45), 2)
+    }
+    expected = {
+        pair for pair, mass in spills.items() if mass > delta or (mass == delta and not strict)
+    }
+    assert delta in spills.values()
+    assert set(conflict_graph(sets, members, delta, strict=strict).edges) == expected
+
+
+def test_a_large_graph_is_built_if_sparse_and_refused_if_dense():
+    sets, members = [[x] for x in range(19_000)], [uniform(19_000)] * 19_000
+    assert conflict_graph(sets, members, "1/2").number_of_edges() == 0
+    with pytest.raises(TooLargeError, match="larger δ"):
+        conflict_graph(sets, members, "1/19000")
