@@ -65,9 +65,9 @@ def _marks_on(claim: "Claim", owner: Any) -> Iterator[pytest.Mark]:
     for value in vars(owner).values():
         if isinstance(value, type) and owner is sys.modules.get(value.__module__):
             if any(_unmarked(member)[0] is claim for member in vars(value).values()):
-                given = getattr(value, "pytestmark", [])
+                given: Any = getattr(value, "pytestmark", [])
                 for mark in given if isinstance(given, list) else [given]:
-                    yield getattr(mark, "mark", mark)
+                    yield mark if isinstance(mark, pytest.Mark) else mark.mark
                 yield from _marks_on(claim, value)
             continue
         for member in value if type(value) in (list, tuple) else [value]:

@@ -22,7 +22,7 @@ from verify.evaluation.pickers import HintedPicker, any_admissible
 from verify.evaluation.reach import Found
 from verify.evaluation.safeguards import safeguard, shared_state
 from verify.evaluation.state.arguments import Loan, are_unchanging
-from verify.outcomes.caution import Caution
+from verify.outcomes.caution import HIDDEN_STEP, Caution
 
 Status: TypeAlias = Literal["unmet", "trivial", "held", "failed", "undecided", "error"]
 
@@ -181,7 +181,7 @@ class Evaluator:
             return Evaluation(instance, run, "error", problem=self._problem)
         activity.begin(instance)
         try:
-            if self.focus.interior and self.inputs.boundary(instance):
+            if self.focus.interior and self.inputs.boundary_case(instance):
                 raise PremiseNotMet("away from the boundary", False)
             result.statements = focused(self._statements(values, run), self.focus)
             if self.focus.interior and run.boundary:
@@ -214,7 +214,7 @@ def _hidden_failures(earlier: list[Statement], premise: str) -> tuple[Caution, .
             # On unknowns it is a formula, which must not be asked for its truth.
             if statement.condition() is False:
                 step = f'"{statement.name}"' if statement.name else f"number {position}"
-                return (Caution("hidden-step", f'{step} fails before the premise "{premise}"'),)
+                return (Caution(HIDDEN_STEP, f'{step} fails before the premise "{premise}"'),)
     return ()
 
 

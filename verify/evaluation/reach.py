@@ -19,7 +19,7 @@ from types import (
     MethodWrapperType,
     ModuleType,
 )
-from typing import Any
+from typing import Any, cast
 
 from verify.claims.claim import Claim
 from verify.claims.domains.base import Domain
@@ -121,7 +121,7 @@ def _mentions(code: CodeType) -> _Mentions:
 
 class _Walk:
     def __init__(self, claim: Claim) -> None:
-        self._body: Any = claim.body
+        self._body = cast(FunctionType, claim.body)
         home = inspect.unwrap(self._body)
         self._home = (
             (file_of(home), home.__module__ or "") if inspect.isfunction(home) else ("", "")
@@ -197,15 +197,15 @@ class _Walk:
         function = found.value
         code = function.__code__
         cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
-        enclosed = {}
+        enclosed: dict[str, Any] = {}
         for name, cell in cells.items():
             with suppress(ValueError):
                 enclosed[name] = cell.cell_contents
         self._add(found, vars(function).get("__wrapped__"), found.name)
         file, module = file_of(function), function.__globals__.get("__name__") or ""
         if trust.is_generated(code, module) or not self._is_users(file, module):
-            for value in filter(callable, enclosed.values()):
-                self._add(found, value, found.name, is_shared=False)
+            for wrapped in filter(callable, enclosed.values()):
+                self._add(found, wrapped, found.name, is_shared=False)
             return
         if not found.is_shared:
             self._pending.append(Found(function, found.name))
@@ -279,8 +279,8 @@ class _Walk:
         value, kind = found.value, type(found.value)
         for kinds, parts in _PARTS:
             if issubclass(kind, kinds):
-                for part in parts:
-                    self._add(found, getattr(value, part), found.name)
+                for name in parts:
+                    self._add(found, getattr(value, name), found.name)
                 return
         if trust.is_our_class(kind) or issubclass(kind, Domain):
             for name, part in attributes(value):

@@ -1,6 +1,8 @@
 import fractions
 import pkgutil
+import runpy
 import sys
+import sysconfig
 
 import numpy
 import pytest
@@ -34,3 +36,12 @@ def test_a_users_file_is_told_from_ours_and_from_libraries():
         assert not trust.is_users_file(module.__file__)
     assert trust.is_claims_file(lemma_1.__file__)
     assert not trust.is_claims_file(trust.__file__)
+
+
+def test_a_standard_library_outside_the_prefix_is_not_the_users(monkeypatch):
+    """As Homebrew installs it."""
+    monkeypatch.setattr(sysconfig, "get_path", lambda name: "/opt/python/lib")
+    is_users_file = runpy.run_path(trust.__file__)["is_users_file"]
+    assert not is_users_file(fractions.__file__)
+    assert not is_users_file("/home/a/.local/lib/python3.11/site-packages/numpy/__init__.py")
+    assert is_users_file("/opt/python/library/lemmas.py")

@@ -8,6 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 from types import FunctionType, ModuleType
+from typing import Any
 
 from constructions.errors import FloatError
 from constructions.exact.rationals import exact_spelling
@@ -82,7 +83,7 @@ def float_constant(function: FunctionType) -> FloatError | None:
     return None
 
 
-def _loaded(function: FunctionType) -> Iterator[tuple[str, object, int]]:
+def _loaded(function: FunctionType) -> Iterator[tuple[str, Any, int]]:
     for code in nested(function.__code__):
         text, value = "", None
         for step in dis.get_instructions(code):

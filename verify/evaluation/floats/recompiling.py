@@ -48,7 +48,7 @@ def _is_literal(node: ast.expr) -> bool:
 class _Guarding(ast.NodeTransformer):
     constants: ClassVar = {_PLACEHOLDER: checks}
 
-    def visit_Module(self, node: ast.Module) -> ast.AST:
+    def visit_Module(self, node: ast.Module) -> Any:
         self._unread = unread_values(node)
         self._locals = {
             part.arg if isinstance(part, ast.arg) else part.id

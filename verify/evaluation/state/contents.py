@@ -12,7 +12,7 @@ from constructions.exact.strict import StrictFraction, StrictInt
 from verify.evaluation.state.snapshots import Variable
 from verify.evaluation.trust import is_array
 
-SCALARS = frozenset(
+SCALARS: frozenset[type] = frozenset(
     {int, bool, str, bytes, float, range, type(None), Fraction, StrictFraction, StrictInt}
 )
 
@@ -27,7 +27,7 @@ def entries(value: Any, scalars: frozenset[type] = SCALARS) -> Iterable[object]:
         found = value
     elif is_array(value) and value.dtype.hasobject:
         found = value.ravel().tolist()
-    return () if scalars.issuperset(map(type, found)) else found  # type: ignore[no-any-return]
+    return () if scalars.issuperset(map(type, found)) else found
 
 
 def namespace(value: object) -> Any:

@@ -125,10 +125,10 @@ class _OfVariable(Snapshot):
         owner, name = self.holder.owner, self.holder.name
         kind = type if isinstance(owner, type) else object
         if contents[0] is not _ABSENT:
-            kind.__setattr__(owner, name, contents[0])  # type: ignore[arg-type]
+            kind.__setattr__(owner, name, contents[0])
         else:
             with suppress(AttributeError):
-                kind.__delattr__(owner, name)  # type: ignore[arg-type]
+                kind.__delattr__(owner, name)
 
     def is_untouched(self) -> bool:
         return _is_same(self.saved[0], self.read()[0])
