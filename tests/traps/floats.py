@@ -210,3 +210,20 @@ def true_sympy_logs(n):
 def true_sympy_order(n):
     """by rounding"""
     return bool(20 + sympy.log(1 + sympy.Rational(1, 10**10)) > 20)
+
+
+@on_n
+def true_fraction_in_an_integer_array(n):
+    """would round"""
+    row = np.zeros(2, dtype=int)
+    row[0] = Fraction(1, 2)
+    return row.sum() > 0
+
+
+STEPS = [0.1, 0.2]
+
+
+@on_n
+def true_mapped_floats(n):
+    """an entry of STEPS is a float"""
+    return sum(map(Fraction, STEPS)) == Fraction(3, 10)

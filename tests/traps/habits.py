@@ -278,3 +278,30 @@ def false_vast_pick(n):
 def true_endless_pick(n):
     """options to list"""
     return ge(pick("k", itertools.repeat(1)), 0)
+
+
+@on_x
+def false_replaced_at_once(x):
+    """dropped"""
+    relation = le(x, HALF)
+    relation = le(x, 1)
+    return relation  # noqa: RET504
+
+
+@on_x
+def false_named_lists_joined_by_and(x):
+    """counts as true"""
+    first, second = [le(x, HALF)], [le(x, 1)]
+    return first and second
+
+
+@on_x
+def false_all_of_lists(x):
+    """counts as true"""
+    return all(map(halves, [x]))
+
+
+@on_x
+def fine_test_for_emptiness(x):
+    steps = [le(x, 1)]
+    return steps and all(steps)

@@ -52,6 +52,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], object]] = {
     ">": operator.gt,
     "=": _are_equal,
 }
+_PLAIN = frozenset({int, Fraction})
 _NUMBERS = (Fraction, int, NonRational)
 _UNORDERED = (*_SEQUENCES, str)
 _FOREIGN = ("sympy", "mpmath", "numpy", "flint", "pandas")
@@ -123,7 +124,12 @@ class Relation(Statement):
         self.trivial = None if trivial is None else exact_side(trivial, "the trivial bound")
 
     def condition(self) -> bool | Formula:
-        return truth(_OPERATORS[self.symbol](self.left, self.right))
+        left, right = self.left, self.right
+        if type(left) in _PLAIN and type(right) in _PLAIN:
+            # Fraction's own comparison spends most of its time asking what the other side is.
+            (a, b), (c, d) = left.as_integer_ratio(), right.as_integer_ratio()
+            left, right = a * d, c * b
+        return truth(_OPERATORS[self.symbol](left, right))
 
     @property
     def is_numeric(self) -> bool:
@@ -142,6 +148,8 @@ class Relation(Statement):
         return (left, right) if self.is_upper_bound else (right, left)
 
     def is_trivial(self) -> bool:
+        if self.trivial is None and type(self.left) in _PLAIN and type(self.right) in _PLAIN:
+            return False
         if is_infinite(self.left) or is_infinite(self.right):
             return True
         if self.trivial is None:

@@ -62,8 +62,10 @@ def _run(claim: Claim, arguments: dict[str, Any], run: Run) -> list[Statement]:
     token = CURRENT_RUN.set(run)
     try:
         returned = claim.body(**arguments)
-        if isinstance(returned, Statement):
+        if type(returned) is Relation:
             run.asserted.append(returned)
+        elif type(returned) is bool:
+            run.asserted.append(Assertion(None, returned))
         else:
             run.asserted.extend(_statements(returned))
     except Exception:
@@ -74,6 +76,13 @@ def _run(claim: Claim, arguments: dict[str, Any], run: Run) -> list[Statement]:
     if run.aborted is not None:
         raise run.aborted
     return run.asserted
+
+
+def _run_with_numpy(claim: Claim, values: Mapping[str, Any], run: Run) -> list[Statement]:
+    import numpy
+
+    with numpy.errstate(over="call", call=checks.overflowed):
+        return run_body(claim, values, run)
 
 
 def _detach(run: Run) -> None:
@@ -136,7 +145,8 @@ class Evaluator:
         self.claim = inputs.claim
         self.focus = focus
         guards = safeguard(self.claim)
-        self._problem, self._uses_numpy = guards.problem, guards.reach.uses_numpy
+        self._problem = guards.problem
+        self._run_body = _run_with_numpy if guards.reach.uses_numpy else run_body
         self._state = shared_state(self.claim, guards.reach)
 
     def __call__(self, instance: Instance, picker: Picker = any_admissible) -> Evaluation:
@@ -153,10 +163,12 @@ class Evaluator:
         self, instance: Instance, values: dict[str, Any], picker: Picker, confirms: bool = False
     ) -> Evaluation:
         result, state = self._once(instance, values, picker), self._state
+        if not (state.watched or result.run.cached):
+            return result
         for name, saved in result.run.cached:
             state.keep(Found(saved.holder, name), saved)
         try:
-            if state and state.needs_a_test(confirms and result.status in ("failed", "error")):
+            if state.needs_a_test(confirms and result.status in ("failed", "error")):
                 with state.as_at_first():
                     picks = HintedPicker(value for _, value in result.run.picks)
                     afresh = self._once(instance, values, picks)
@@ -165,14 +177,6 @@ class Evaluator:
         except InputError as error:
             result.status, result.problem = "error", error
         return result
-
-    def _statements(self, values: dict[str, Any], run: Run) -> list[Statement]:
-        if not self._uses_numpy:
-            return run_body(self.claim, values, run)
-        import numpy
-
-        with numpy.errstate(over="call", call=checks.overflowed):
-            return run_body(self.claim, values, run)
 
     def _once(self, instance: Instance, values: dict[str, Any], picker: Picker) -> Evaluation:
         run = Run(picker, self.focus.dropped_premises)
@@ -183,7 +187,7 @@ class Evaluator:
         try:
             if self.focus.interior and self.inputs.boundary_case(instance):
                 raise PremiseNotMet("away from the boundary", False)
-            result.statements = focused(self._statements(values, run), self.focus)
+            result.statements = focused(self._run_body(self.claim, values, run), self.focus)
             if self.focus.interior and run.boundary:
                 raise PremiseNotMet("away from the boundary", False)
             _judge(result)

@@ -70,7 +70,8 @@ def is_importable_anywhere(module: str) -> bool:
 
 
 def is_users_file(file: str) -> bool:
-    return not file.startswith(_NOT_USERS) and not any(part in file for part in _INSTALLED)
+    is_installed = file.endswith(".pyx") or any(part in file for part in _INSTALLED)
+    return not (is_installed or file.startswith(_NOT_USERS))
 
 
 def is_claims_file(file: str) -> bool:

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from constructions.errors import InputError
+
 _MAY_WRAP = frozenset(
     {"add", "subtract", "multiply", "power", "square", "matmul", "negative", "left_shift", "lcm"}
 )
@@ -41,6 +43,11 @@ def _plain(value: Any) -> Any:
 class CheckedArray(np.ndarray[Any, Any]):
     """A view of an integer array, whose arithmetic gives plain arrays that have not wrapped."""
 
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if any(entry != int(entry) for entry in np.asarray(value, dtype=object).flat):
+            raise InputError("an array of integers would round this; make it with dtype=object")
+        super().__setitem__(index, value)
+
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
         operation, operands = getattr(ufunc, method), list(map(_plain, inputs))
         targets = tuple(map(_plain, options.pop("out", ())))
@@ -51,7 +58,7 @@ class CheckedArray(np.ndarray[Any, Any]):
         if not targets:
             return result
         if np.asarray(result).dtype.hasobject and not targets[0].dtype.hasobject:
-            raise OverflowError("the array cannot hold this result; make it with dtype=object")
+            raise InputError("the array cannot hold this result; make it with dtype=object")
         np.copyto(targets[0], result)
         return targets[0]
 

@@ -6,9 +6,11 @@ value, which may be an unknown.
 
 import numbers
 import sys
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from itertools import repeat
 from types import GeneratorType
 from typing import Any, NoReturn
 
@@ -112,12 +114,17 @@ def operand(value: Any, text: str) -> Any:
     if isinstance(value, Decimal):
         _refuse_float(f"{text} is a Decimal, whose arithmetic rounds; write Fraction for Decimal")
     value = whole(value, text)
-    if type(value).__name__ == "ndarray" and value.dtype.kind in "iu":
+    if type(value).__name__ in ("Series", "DataFrame") and value.to_numpy().dtype.kind in "iu":
+        return value.astype(object)
+    return target(value)
+
+
+def target(value: Any) -> Any:
+    """A container that is written to."""
+    if type(value).__name__ == "ndarray" and value.dtype.kind in "iu" and CURRENT_RUN.get():
         from verify.evaluation.floats.arrays import CheckedArray
 
         return value.view(CheckedArray)
-    if type(value).__name__ in ("Series", "DataFrame") and value.to_numpy().dtype.kind in "iu":
-        return value.astype(object)
     return value
 
 
@@ -158,6 +165,15 @@ def returned(value: Any, callee: str) -> Any:
     return value
 
 
+def each_returned(values: Iterable[Any], callee: str) -> Iterator[Any]:
+    """The results of a `map`."""
+    return map(returned, values, repeat(callee))
+
+
+def each_whole(values: Iterable[Any], text: str) -> Iterator[Any]:
+    return map(whole, values, repeat(f"an entry of {text}"))
+
+
 def called(function: Any, text: str) -> Any:
     """A function with the name of one that could wrap round, or compare in floats."""
     if function is sum or CURRENT_RUN.get() is None:
@@ -180,14 +196,14 @@ def _holds_statements(value: object, depth: int = 3) -> bool:
     return depth > 0 and any(_holds_statements(part, depth - 1) for part in entries(value))
 
 
-def discarded(value: Any, is_condition: bool = False) -> Any:
-    """A value that nothing will read."""
+def discarded(value: Any, form: str) -> Any:
+    """A value that nothing will read. See `unread_values` for the forms."""
     if value is None or CURRENT_RUN.get() is None:
         return value
-    if is_condition or _holds_statements(value):
-        what = "condition" if is_condition else "relation"
+    if form == "condition" or _holds_statements(value):
+        what = "condition" if form == "condition" else "relation"
         _refuse(InputError(f"this {what} is made and then dropped; return it, or yield it"))
-    if type(value) in (GeneratorType, map):
+    if form == "statement" and type(value) in (GeneratorType, map):
         _refuse(InputError("this generator is made and then dropped; write `yield from` before it"))
     return value
 
@@ -205,6 +221,14 @@ def tested(value: Any) -> Any:
             )
         )
     return value
+
+
+def each_tested(values: Any) -> Any:
+    """The argument of `all` or `any`."""
+    if type(values) in (list, tuple):
+        for value in values:
+            tested(value)
+    return map(tested, values) if type(values) in (map, GeneratorType) else values
 
 
 def kept(value: Any, function: str) -> Any:

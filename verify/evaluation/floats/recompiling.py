@@ -5,6 +5,7 @@ cache can hide a float from them.
 """
 
 import ast
+from collections import Counter
 from types import CodeType, FunctionType
 from typing import Any, ClassVar
 from weakref import WeakSet
@@ -18,6 +19,8 @@ _PLACEHOLDER = "\0guards"
 _GUARDED_OPERATORS = {ast.Div: "divide", ast.Pow: "raise_to"}
 _UNGUARDED_FIELDS = ("annotation", "returns", "pattern")
 _DISPLAYS = (ast.Call, ast.List, ast.Tuple, ast.ListComp, ast.GeneratorExp)
+_FRACTION = ("Fraction", "F")
+_FLOAT_MAKERS = ("float", "pow", "truediv")
 _NUMERICAL_CALLS = frozenset(
     {
         *("sum", "prod", "cumsum", "cumprod", "add", "subtract", "multiply", "negative", "diff"),
@@ -30,7 +33,7 @@ _NUMERICAL_CALLS = frozenset(
 _cached: WeakSet[FunctionType] = WeakSet()
 
 
-def _guard(name: str, *arguments: ast.expr | str | bool, at: ast.AST) -> ast.expr:
+def _guard(name: str, *arguments: ast.expr | str, at: ast.AST) -> ast.expr:
     function = ast.Attribute(ast.Constant(_PLACEHOLDER), name, ast.Load())
     nodes = [a if isinstance(a, ast.expr) else ast.Constant(a) for a in arguments]
     return ast.fix_missing_locations(ast.copy_location(ast.Call(function, nodes, []), at))
@@ -101,9 +104,8 @@ class _Guarding(ast.NodeTransformer):
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST | list[ast.AST]:
         node.value = self._checked(node.value)
-        if isinstance(node.target, ast.Subscript):
-            node.target.value = self._checked(node.target.value)
         if not isinstance(node.target, ast.Name):
+            node.target = self.visit(node.target)
             return node
         old = ast.copy_location(ast.Name(node.target.id, ast.Load()), node)
         value = self._checked(old)
@@ -111,6 +113,12 @@ class _Guarding(ast.NodeTransformer):
             value = _guard(name, value, node.value, at=node)
         assignment = ast.copy_location(ast.Assign([node.target], value), node)
         return assignment if name else [assignment, node]
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.ctx, ast.Store):
+            node.value = _guard("target", node.value, at=node)
+        return node
 
     def visit_Compare(self, node: ast.Compare) -> Any:
         if any(isinstance(op, ast.Is | ast.IsNot) for op in node.ops):
@@ -123,34 +131,45 @@ class _Guarding(ast.NodeTransformer):
         return node
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
-        # `steps or [...]` asks for a default, but `steps and [...]` loses the steps.
         *firsts, last = node.values
-        visit = self._tested if isinstance(node.op, ast.And) else self.visit
-        node.values = [*map(visit, firsts), self.visit(last)]
+        # `first and second` loses a list of relations, but `steps and all(steps)` does not.
+        names = Counter(part.id for part in ast.walk(node) if isinstance(part, ast.Name))
+        is_lost = [
+            isinstance(node.op, ast.And)
+            and (isinstance(v, _DISPLAYS) or (isinstance(v, ast.Name) and names[v.id] == 1))
+            for v in firsts
+        ]
+        node.values = [
+            _guard("tested", self.visit(value), at=value) if lost else self.visit(value)
+            for value, lost in zip([*firsts, last], [*is_lost, False], strict=True)
+        ]
         return node
-
-    def _tested(self, node: ast.expr) -> Any:
-        visited = self.visit(node)
-        return _guard("tested", visited, at=node) if isinstance(node, _DISPLAYS) else visited
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         callee = ast.unparse(node.func)
         name = callee.rpartition(".")[2]
         if callee == "print":
             return node
-        if name in ("Fraction", "F"):
+        if name in _FRACTION:
             node.args = [self._checked(argument, "whole") for argument in node.args]
             return node
         given = list(node.args)
-        elements = [getattr(a, "elt", None) for a in given if callee in ("all", "any")]
+        mapped = [ast.unparse(part) for part in given] if name in ("map", "starmap") else []
+        is_quantifier = callee in ("all", "any") and len(given) == 1
+        element = getattr(given[0], "elt", None) if is_quantifier else None
         self.generic_visit(node)
-        for element, argument in zip(elements, given, strict=False):
-            if isinstance(element, _DISPLAYS):
-                argument.elt = _guard("tested", argument.elt, at=element)  # type: ignore[attr-defined]
+        if isinstance(element, (*_DISPLAYS, ast.Name)):
+            given[0].elt = _guard("tested", given[0].elt, at=element)  # type: ignore[attr-defined]
+        elif is_quantifier and isinstance(given[0], ast.Name | ast.Call | ast.List | ast.Tuple):
+            node.args[0] = _guard("each_tested", node.args[0], at=node)
         for position, argument in enumerate(given):
             if self._may_be_a_float(argument) and name not in ("note", "sleep"):
                 text = ast.unparse(argument)
                 node.args[position] = _guard("argument", node.args[position], text, at=argument)
+        if len(mapped) == 2 and mapped[0] in _FRACTION and name == "map":
+            node.args[1] = _guard("each_whole", node.args[1], mapped[1], at=node)
+        elif mapped and (isinstance(given[0], ast.Attribute) or mapped[0] in _FLOAT_MAKERS):
+            return _guard("each_returned", node, mapped[0], at=node)
         if name in _NUMERICAL_CALLS:
             node.func = _guard("called", node.func, callee, at=node.func)
         return _guard("returned", node, callee, at=node)

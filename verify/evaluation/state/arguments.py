@@ -20,9 +20,15 @@ from verify.evaluation.trust import is_our_class, is_record_class
 _unchanging: set[type] = {*SCALARS, frozenset, FunctionType, ModuleType}
 
 
-def are_unchanging(values: Mapping[str, object]) -> bool:
+def are_unchanging(values: Mapping[str, Any]) -> bool:
     """A quick test, which may say no of values that are."""
-    return _unchanging.issuperset(map(type, values.values()))
+    for value in values.values():
+        kind = type(value)
+        if kind not in _unchanging and not (
+            kind is tuple and _unchanging.issuperset(map(type, value))
+        ):
+            return False
+    return True
 
 
 class Loan:

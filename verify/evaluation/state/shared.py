@@ -20,7 +20,7 @@ _MAX_WATCHED = 20_000
 
 class SharedState:
     def __init__(self, holders: Iterable[Found], earlier: "SharedState | None" = None) -> None:
-        self._watched: list[tuple[Found, Snapshot]] = []
+        self.watched: list[tuple[Found, Snapshot]] = []
         self._accrued: dict[Snapshot, Found] = {}
         self._kept: list[tuple[Found, Snapshot]] = []
         self._size = self._credit = self._evaluations = self._next_test = 0
@@ -35,17 +35,14 @@ class SharedState:
         for found, saved in self._kept:
             self._watch(found, saved)
 
-    def __bool__(self) -> bool:
-        return bool(self._watched)
-
     def _watch(self, found: Found, saved: Snapshot | None) -> None:
         if saved is not None:
-            self._watched.append((found, saved))
+            self.watched.append((found, saved))
             self._size += len(saved.saved) + 10
 
     def keep(self, found: Found, saved: Snapshot) -> None:
         """Watch what a cache has just stored, too."""
-        if len(self._watched) < _MAX_WATCHED:
+        if len(self.watched) < _MAX_WATCHED:
             self._kept.append((found, saved))
             self._watch(found, saved)
 
@@ -55,7 +52,7 @@ class SharedState:
         if self._credit < self._size and not is_decisive:
             return False
         self._credit = 0
-        for found, saved in self._watched:
+        for found, saved in self.watched:
             if saved.is_untouched():
                 continue
             if not saved.has_only_accrued():
@@ -88,7 +85,7 @@ class SharedState:
         return self._undone(next(iter(self._accrued.values())), ", and its result depends on that")
 
     def _undone(self, found: Found, consequence: str) -> InputError:
-        for _, saved in self._watched:
+        for _, saved in self.watched:
             if not saved.is_untouched():
                 saved.restore()
         message = (
