@@ -2,7 +2,6 @@
 
 import math
 import numbers
-import operator
 import re
 from collections.abc import Iterable
 from decimal import Decimal
@@ -37,8 +36,10 @@ def rational(value: object, name: str = "the value") -> Fraction:
     >>> rational("0.1"), rational(3)
     (Fraction(1, 10), Fraction(3, 1))
     """
-    if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
-        return value
+    if type(value) is Fraction:
+        top, bottom = value.as_integer_ratio()
+        if type(top) is type(bottom) is int:
+            return value
     if isinstance(value, numbers.Rational):
         # numpy integers overflow inside a Fraction, so both parts become Python's.
         return Fraction(int(value.numerator), int(value.denominator))
@@ -121,12 +122,15 @@ def scale_to_integers(values: Iterable[Fraction]) -> tuple[tuple[int, ...], int]
 
 def approximate(value: object) -> float:
     """A float near an exact number, for display and for heuristics. It never decides anything."""
-    if isinstance(value, NonRational):
+    if type(value) is Fraction:
+        numerator, denominator = value.as_integer_ratio()
+    elif isinstance(value, NonRational):
         return value._approximate()
-    if not isinstance(value, numbers.Rational):
+    elif isinstance(value, numbers.Rational):
+        numerator, denominator = int(value.numerator), int(value.denominator)
+    else:
         return float(cast(float, value))
-    numerator = int(value.numerator)
     try:
-        return cast(float, operator.truediv(numerator, int(value.denominator)))
+        return numerator / denominator
     except OverflowError:
         return math.inf if numerator > 0 else -math.inf

@@ -154,9 +154,10 @@ class Relation(Statement):
             return True
         if self.trivial is None:
             return False
-        return bool(
-            self.right >= self.trivial if self.is_upper_bound else self.right <= self.trivial
-        )
+        right, trivial = self.right, self.trivial
+        if type(right) is Fraction and type(trivial) is int:
+            right, trivial = right.numerator, trivial * right.denominator
+        return bool(right >= trivial if self.is_upper_bound else right <= trivial)
 
     def tightened(self, factor: Fraction) -> Relation:
         """The same relation with its smaller side multiplied by `factor`."""

@@ -42,7 +42,12 @@ _INSTALLED = (f"{os.sep}site-packages{os.sep}", f"{os.sep}dist-packages{os.sep}"
 def is_ours(module: str) -> bool:
     """Whether the module is written to run on unknowns. The paper's claims count as a user's."""
     package, dot, _ = module.partition(".")
-    return bool(dot) and package in _PACKAGES and not f"{module}.".startswith(f"{_PAPER}.")
+    return bool(dot) and package in _PACKAGES and not is_built_in(module)
+
+
+def is_built_in(module: str) -> bool:
+    """Whether the module is part of the paper that comes with the package."""
+    return f"{module}.".startswith(f"{_PAPER}.")
 
 
 def is_generated(code: CodeType, module: str) -> bool:

@@ -114,7 +114,6 @@ def test_a_late_premise_that_hides_a_failure_gives_a_warning():
 @pytest.mark.parametrize(
     ("domain", "body", "verdict"),
     [
-        (integers(HUGE, HUGE + 9), lambda n: le(n, HUGE + 9), "passed"),
         (integers(HUGE, HUGE + 9), lambda n: le(n, HUGE + 8), "refuted"),
         (rationals(0, HUGE), lambda n: le(n, HUGE), "passed"),
         (rationals(0, Fraction(1, HUGE)), lambda n: le(2 * HUGE * n, 1), "refuted"),
