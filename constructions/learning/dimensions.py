@@ -182,5 +182,6 @@ class _Work:
         if self.left < 0:
             raise TooLargeError(
                 f"the {self.quantity} of this class needs more than {self.limit:,} splits, the "
-                "limit at its size; F.restrict(points) gives a lower bound, and log₂|F| is an upper one"
+                "limit at its size; F.restrict(points) gives a lower bound, and log₂|F| is an "
+                "upper one"
             )

@@ -7,7 +7,7 @@ from types import FrameType
 
 from constructions.errors import SmoothcheckError
 from verify.evaluation.instances import Instance
-from verify.evaluation.places import Place
+from verify.evaluation.places import SourceLine
 from verify.evaluation.trust import is_claims_file
 from verify.evaluation.witnesses import shown_inputs
 from verify.outcomes.error import ErrorReport
@@ -18,7 +18,7 @@ def users_line(frames: Iterable[tuple[FrameType, int]]) -> tuple[str, str]:
     for frame, number in reversed(list(frames)):
         file = frame.f_code.co_filename
         if is_claims_file(file):
-            return Place(file, number).shown()
+            return SourceLine(file, number).shown()
     return "", ""
 
 
@@ -44,7 +44,7 @@ def error_report(
 ) -> ErrorReport:
     """The error as a user needs it. Where no line of theirs is on the stack, `body`'s first."""
     location, line = users_line(traceback.walk_tb(error.__traceback__))
-    if isinstance(place := vars(error).get("place"), Place):
+    if isinstance(place := vars(error).get("place"), SourceLine):
         location, line = place.shown()
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         location = f"{Path(error.filename).name}, line {error.lineno}"

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 E = TypeVar("E", bound=BaseException)
 
 
-class Place(NamedTuple):
+class SourceLine(NamedTuple):
     file: str
     line: int
 
@@ -16,7 +16,7 @@ class Place(NamedTuple):
         return f"{Path(self.file).name}, line {self.line}", linecache.getline(*self).strip()
 
 
-def placed(error: E, place: Place | None) -> E:
+def placed(error: E, place: SourceLine | None) -> E:
     """The error, to be reported at a line that is not on its stack."""
     vars(error)["place"] = place
     return error

@@ -25,7 +25,7 @@ from verify.claims.claim import Claim
 from verify.claims.domains.base import Domain
 from verify.evaluation import trust
 from verify.evaluation.floats.sources import file_of, nested
-from verify.evaluation.places import Place
+from verify.evaluation.places import SourceLine
 from verify.evaluation.state.contents import (
     SCALARS,
     attributes,
@@ -34,7 +34,7 @@ from verify.evaluation.state.contents import (
     namespace,
     slots,
 )
-from verify.evaluation.state.snapshots import Global, Variable
+from verify.evaluation.state.snapshots import Binding, Global
 
 _MAX_CONTAINERS = 20_000
 _WRAPPED = ("__wrapped__", "func", "pyfunc")
@@ -53,7 +53,7 @@ class Found:
 
     value: Any
     name: str
-    place: Place | None = None
+    place: SourceLine | None = None
     is_shared: bool = True
     """False for inputs and settings, of which each evaluation has its own."""
     through: tuple[str, ...] = ()
@@ -62,7 +62,7 @@ class Found:
     @property
     def key(self) -> tuple[str, object]:
         """The same on every walk."""
-        if type(self.value) is Variable:
+        if type(self.value) is Binding:
             return self.value.name, id(self.value.owner)
         if type(self.value) is Global:
             return self.value.name, id(self.value.namespace)
@@ -70,7 +70,7 @@ class Found:
 
 
 @dataclass
-class Reach:
+class Reachable:
     functions: list[FunctionType] = field(default_factory=list)
     """The user's functions and methods."""
     caches: dict[FunctionType, Any] = field(default_factory=dict)
@@ -83,9 +83,9 @@ class Reach:
     uses_numpy: bool = False
 
 
-def reach(claim: Claim) -> Reach:
+def reach(claim: Claim) -> Reachable:
     """Through globals, closures, defaults, attributes, containers, wrappers and imports."""
-    return _Walk(claim).run() if claim.body is not None else Reach()
+    return _Walk(claim).run() if claim.body is not None else Reachable()
 
 
 @dataclass
@@ -126,7 +126,7 @@ class _Walk:
         self._home = (
             (file_of(home), home.__module__ or "") if inspect.isfunction(home) else ("", "")
         )
-        self._reach = Reach()
+        self._reach = Reachable()
         self._pending = [Found(self._body, "")]
         for name, value in (*claim.settings.items(), *claim.inputs.items()):
             self._pending.append(Found(value, name, is_shared=False))
@@ -135,7 +135,7 @@ class _Walk:
         self._stored: set[str] = set()
         self._namespaces: list[Found] = []
 
-    def run(self) -> Reach:
+    def run(self) -> Reachable:
         while self._pending:
             batch, self._pending = self._pending, []
             for found in batch:
@@ -145,7 +145,7 @@ class _Walk:
                 self._pending = [f for f in self._module_members() if not self._is_seen(f)]
         for found in self._namespaces:
             self._reach.holders.extend(
-                replace(found, value=Variable(found.value, name), name=f"{found.name}.{name}")
+                replace(found, value=Binding(found.value, name), name=f"{found.name}.{name}")
                 for name in sorted(self._stored & vars(found.value).keys())
                 if not hasattr(type(vars(found.value)[name]), "__get__")
             )
@@ -217,19 +217,19 @@ class _Walk:
         for name, line in mentions.loaded.items():
             if name in cells or name not in {*code.co_cellvars}:
                 value = (enclosed if name in cells else function.__globals__).get(name)
-                self._add(Found(None, "", Place(file, line)), value, name)
+                self._add(Found(None, "", SourceLine(file, line)), value, name)
         for name, line in mentions.rebound.items():
             if name in cells or name in code.co_names:
                 holder = (
-                    Variable(cells[name], "cell_contents")
+                    Binding(cells[name], "cell_contents")
                     if name in cells
                     else Global(function.__globals__, name)
                 )
-                self._reach.holders.append(Found(holder, name, Place(file, line)))
+                self._reach.holders.append(Found(holder, name, SourceLine(file, line)))
         for name, line in mentions.imported.items():
             imported = self._imported(name, function.__globals__.get("__package__"))
-            self._add(Found(None, "", Place(file, line)), imported, name)
-        own = Found(None, "", Place(file, code.co_firstlineno))
+            self._add(Found(None, "", SourceLine(file, line)), imported, name)
+        own = Found(None, "", SourceLine(file, code.co_firstlineno))
         for name, value in vars(function).items():
             self._add(own, value, f"{code.co_name}.{name}", through=(name,))
         if mentions.stored_attributes:

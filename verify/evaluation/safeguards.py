@@ -11,8 +11,8 @@ from verify.claims.claim import Claim
 from verify.evaluation.floats.constants import float_constant, rounded_fraction
 from verify.evaluation.floats.recompiling import guard_function
 from verify.evaluation.floats.sources import file_of
-from verify.evaluation.places import Place, placed
-from verify.evaluation.reach import Reach, reach
+from verify.evaluation.places import SourceLine, placed
+from verify.evaluation.reach import Reachable, reach
 from verify.evaluation.state.contents import iterator_error
 from verify.evaluation.state.shared import SharedState
 from verify.outcomes.caution import UNGUARDED, Caution
@@ -23,7 +23,7 @@ _states: WeakKeyDictionary[Claim, SharedState] = WeakKeyDictionary()
 
 @dataclass(frozen=True)
 class Safeguards:
-    reach: Reach
+    reach: Reachable
     cautions: tuple[Caution, ...]
     problem: SmoothcheckError | None
     """Why no evaluation of the claim can be relied on."""
@@ -43,15 +43,15 @@ def safeguard(claim: Claim) -> Safeguards:
     )
 
 
-def _spent_iterators(reached: Reach) -> Iterator[SmoothcheckError]:
+def _spent_iterators(reached: Reachable) -> Iterator[SmoothcheckError]:
     for found in reached.iterators:
         yield placed(iterator_error(found.name), found.place)
     for function in reached.caches:
         if inspect.isgeneratorfunction(function):
-            place = Place(file_of(function), function.__code__.co_firstlineno)
+            place = SourceLine(file_of(function), function.__code__.co_firstlineno)
             yield placed(iterator_error(f"the cached result of {function.__name__}"), place)
 
 
-def shared_state(claim: Claim, reached: Reach) -> SharedState:
+def shared_state(claim: Claim, reached: Reachable) -> SharedState:
     _states[claim] = state = SharedState(reached.holders, _states.get(claim))
     return state

@@ -14,7 +14,7 @@ from constructions.errors import FloatError
 from constructions.exact.rationals import exact_spelling
 from verify.evaluation.floats.advice import replacement
 from verify.evaluation.floats.sources import file_of, nested
-from verify.evaluation.places import Place, placed
+from verify.evaluation.places import SourceLine, placed
 from verify.evaluation.reach import Found
 
 _ADVICE = 'write Fraction(1, 3) for 1/3, and Fraction("0.1") for 0.1'
@@ -79,7 +79,7 @@ def float_constant(function: FunctionType) -> FloatError | None:
             message = f"{text} works in floats; {replacement(value.__name__) or _ADVICE}"
         else:
             continue
-        return placed(FloatError(message), Place(file_of(function), line))
+        return placed(FloatError(message), SourceLine(file_of(function), line))
     return None
 
 

@@ -1,6 +1,6 @@
 """Finding the source that a function was made from, and compiling it again with changes.
 
-Recompiled code carries its `Origin` among its constants, so the source goes wherever the function
+Recompiled code carries its `Provenance` among its constants, so the source goes wherever the function
 is sent.
 """
 
@@ -29,7 +29,7 @@ _NAMING = {*dis.hasconst, *dis.hasname, *dis.hascompare, dis.opmap["BINARY_OP"]}
 
 
 @dataclass(frozen=True, eq=False)
-class Origin:
+class Provenance:
     """`source` is None where the function's source is not at hand."""
 
     file: str
@@ -44,8 +44,8 @@ def nested(code: CodeType) -> Iterator[CodeType]:
             yield from nested(constant)
 
 
-def _carried(code: CodeType) -> Origin | None:
-    return next((c for c in reversed(code.co_consts) if type(c) is Origin), None)
+def _carried(code: CodeType) -> Provenance | None:
+    return next((c for c in reversed(code.co_consts) if type(c) is Provenance), None)
 
 
 def file_of(function: FunctionType) -> str:
@@ -65,7 +65,7 @@ def settle_origin(function: FunctionType) -> None:
     """Let the function keep its file through pickling, or give the file back after it."""
     code, origin = function.__code__, _carried(function.__code__)
     if origin is None:
-        function.__code__ = code.replace(co_consts=(*code.co_consts, Origin(file_of(function))))
+        function.__code__ = code.replace(co_consts=(*code.co_consts, Provenance(file_of(function))))
     elif code.co_filename != origin.file:
         function.__code__ = _in_file(code, origin.file)
         if origin.source is not None:
@@ -96,7 +96,7 @@ def recompiled(function: FunctionType, *rewrites: Rewrite) -> CodeType | None:
     return found if found and found.co_freevars == code.co_freevars else None
 
 
-def _traced(function: FunctionType, flags: int) -> Origin | None:
+def _traced(function: FunctionType, flags: int) -> Provenance | None:
     code, file = function.__code__, file_of(function)
     for _ in range(2):
         source = "".join(linecache.getlines(file, function.__globals__))
@@ -125,7 +125,7 @@ def _compiled(
         if not isinstance(value, CodeType):
             return constants.get(value, value) if type(value) is str else value
         name = (value.co_qualname, value.co_firstlineno)
-        origin = Origin(file, source, namesakes[name])
+        origin = Provenance(file, source, namesakes[name])
         namesakes[name] += 1
         code = value.replace(co_consts=(*map(bound, value.co_consts), origin))
         functions[*name, origin.position] = code

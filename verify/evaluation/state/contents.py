@@ -9,7 +9,7 @@ from typing import Any
 
 from constructions.errors import InputError
 from constructions.exact.strict import StrictFraction, StrictInt
-from verify.evaluation.state.snapshots import Variable
+from verify.evaluation.state.snapshots import Binding
 from verify.evaluation.trust import is_array
 
 SCALARS: frozenset[type] = frozenset(
@@ -37,9 +37,9 @@ def namespace(value: object) -> Any:
         return {}
 
 
-def slots(value: object) -> list[Variable]:
+def slots(value: object) -> list[Binding]:
     return [
-        Variable(value, name)
+        Binding(value, name)
         for kind in type(value).__mro__
         if "__slots__" in vars(kind)
         for name, member in vars(kind).items()

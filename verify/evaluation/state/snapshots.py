@@ -15,7 +15,7 @@ _COUNTS = (int, Fraction, float)
 
 
 @dataclass(frozen=True, eq=False)
-class Variable:
+class Binding:
     """An attribute that can be bound again. A cell's is ``cell_contents``."""
 
     owner: object
@@ -114,7 +114,7 @@ class _OfArray(Snapshot):
         return all(map(_has_accrued, self.saved.tolist(), self.read().tolist()))
 
 
-class _OfVariable(Snapshot):
+class _OfBinding(Snapshot):
     def read(self) -> list[object]:
         try:
             return [getattr(self.holder.owner, self.holder.name)]
@@ -145,7 +145,7 @@ class Global:
     name: str
 
 
-class _OfGlobal(_OfVariable):
+class _OfGlobal(_OfBinding):
     def read(self) -> list[object]:
         return [self.holder.namespace.get(self.holder.name, _ABSENT)]
 
@@ -159,7 +159,7 @@ _KINDS: tuple[tuple[Any, type[Snapshot]], ...] = (
     (list | deque | bytearray, _OfSequence),
     (dict, _OfDict),
     (set, _OfSet),
-    (Variable, _OfVariable),
+    (Binding, _OfBinding),
     (Global, _OfGlobal),
 )
 
