@@ -1,7 +1,7 @@
 """Finding the source that a function was made from, and compiling it again with changes.
 
-Recompiled code carries its `Provenance` among its constants, so the source goes wherever the function
-is sent.
+Recompiled code carries its `Provenance` among its constants, so the source goes wherever the
+function is sent.
 """
 
 import __future__
