@@ -1,14 +1,16 @@
-"""Bounds with a hidden constant: "≲" and "≳"."""
+"""Bounds with a hidden constant: "≲", "≳", and "for all sufficiently large n"."""
 
+import copy
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from constructions.exact.logic import Formula, exists, for_all, truth
+from constructions.errors import InputError
+from constructions.exact.logic import Formula, exists, for_all, if_else, truth
 from constructions.exact.rationals import approximate
-from verify.claims.relations import Relation, Statement, exact_side, is_infinite
+from verify.claims.relations import Assertion, Relation, Statement, exact_side, is_infinite
 
 _EXPONENT_RANGE = 200
 _BISECTIONS = 18
@@ -27,8 +29,8 @@ class Asymptotic(Statement):
         self.trivial = trivial
         self._needed: float | None = None
 
-    def at(self, constant: Fraction) -> Relation:
-        """The plain inequality for one constant."""
+    def at(self, constant: Fraction) -> Statement:
+        """The plain statement for one constant."""
         scaled = self.bound(constant) if callable(self.bound) else constant * self.bound
         return Relation(self.value, "≤", scaled + self.plus, self.name, self.trivial)
 
@@ -98,6 +100,68 @@ def lesssim(
 def gtrsim(value: Any, bound: Any, name: str | None = None) -> Asymptotic:
     """C·value ≥ bound, for some universal constant C."""
     return Asymptotic(bound, value, name, 0, None)
+
+
+class ForLarge(Asymptotic):
+    """A statement that need hold only where `size` exceeds a hidden constant.
+
+    To a trace it is the bound ``value ≤ bound(C)`` that is false just where the size exceeds C and
+    the statement fails.
+    """
+
+    __slots__ = ("size", "statement")
+
+    def __init__(self, size: Any, statement: Statement, name: str | None) -> None:
+        self.size, self.statement = exact_side(size, "the size"), statement
+        if isinstance(statement, Asymptotic):
+            super().__init__(statement.value, self._scaled, name, statement.plus, None)
+        else:
+            super().__init__(if_else(statement.condition(), 0, 1), self._excused, name, 0, None)
+
+    def _excused(self, constant: Any) -> Any:
+        return if_else(self.size > constant, 0, 1)
+
+    def _scaled(self, constant: Any) -> Any:
+        assert isinstance(self.statement, Asymptotic)
+        bound = self.statement.bound
+        scaled = bound(constant) if callable(bound) else constant * bound
+        return if_else(self.size > constant, scaled, self.value - self.plus)
+
+    def at(self, constant: Fraction) -> Statement:
+        if not self.size > constant:
+            return Assertion(self.name, True)
+        inner = self.statement
+        plain = inner.at(constant) if isinstance(inner, Asymptotic) else copy.copy(inner)
+        plain.name = self.name
+        return plain
+
+    def holds_here(self) -> bool:
+        return bool(self.statement)
+
+    def is_trivial(self) -> bool:
+        return self.holds_here() and self.statement.is_trivial()
+
+    def is_informative(self) -> bool:
+        return not isinstance(self.statement, Asymptotic) or self.statement.is_informative()
+
+    def needed(self) -> float:
+        """That of the "≲" inside, if there is one and some constant serves it."""
+        needed = self.statement.needed() if isinstance(self.statement, Asymptotic) else 0
+        return needed if math.isfinite(needed) else 0
+
+
+def for_large(size: Any, statement: object, name: str | None = None) -> Asymptotic:
+    """The statement holds wherever `size` is sufficiently large.
+
+    It is a relation, a "≲" or a bool. How large may depend on the other inputs. For "all
+    sufficiently small ε", write ``for_large(1 / epsilon, …)``. The outcome says from where it held.
+    """
+    if isinstance(size, Statement | bool | str):
+        raise InputError("for_large takes the number that gets large first: for_large(n, le(a, b))")
+    if isinstance(statement, Iterable | ForLarge):
+        raise InputError("for_large takes one plain statement; yield a for_large for each")
+    inner = statement if isinstance(statement, Statement) else Assertion(None, statement)
+    return ForLarge(size, inner, name or inner.name)
 
 
 @dataclass(frozen=True)

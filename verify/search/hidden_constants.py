@@ -11,14 +11,14 @@ from verify.claims.asymptotic import Unbounded
 from verify.claims.domains.scope import SpaceName
 from verify.evaluation.evaluator import Evaluation, Evaluator
 from verify.evaluation.instances import Inputs, Instance
-from verify.outcomes.hidden_constant import ConstantReport, Growth
+from verify.outcomes.hidden_constant import ConstantReport, FarReport, Growth, Trend
 from verify.search.tally import Tally
 
 _MAX_DOUBLINGS = 4000
 _SAFETY = Fraction(999, 1000)
 
 
-def constant_report(tally: Tally) -> ConstantReport | None:
+def constant_report(tally: Tally, far: FarReport | None = None) -> ConstantReport | None:
     """None for a claim with no "≲"."""
     if not tally.needed:
         return None
@@ -30,7 +30,24 @@ def constant_report(tally: Tally) -> ConstantReport | None:
         Growth(along, tuple((", ".join(map(str, at)), _finite(c)) for at, c in _sorted(rows)))
         for along, rows in tables.items()
     )
-    return ConstantReport(_finite(tally.needed["", ()]), growth, not tally.informative_bounds)
+    far = far or FarReport()
+    return ConstantReport(
+        _finite(max(tally.needed["", ()], far.needed)),
+        growth,
+        not tally.informative_bounds,
+        trend=_trend(far, tally.exhaustive),
+        courses=far.courses,
+        thresholds=far.thresholds,
+        direction=far.direction,
+    )
+
+
+def _trend(far: FarReport, is_exhaustive: bool) -> Trend:
+    trends = {course.trend for course in far.courses}
+    trends |= {"unclear" if t.since is None else "level" for t in far.thresholds}
+    if "growing" in trends:
+        return "growing"
+    return "level" if trends == {"level"} or (is_exhaustive and not trends) else "unclear"
 
 
 def _sorted(rows: list[tuple[tuple[Any, ...], float]]) -> list[tuple[tuple[Any, ...], float]]:

@@ -1,0 +1,1 @@
+"""Telling a right rate from a wrong one, in bounds with a hidden constant."""
