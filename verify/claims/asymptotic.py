@@ -67,9 +67,8 @@ class Asymptotic(Statement):
         if not callable(self.bound):
             if self.value <= self.plus:
                 return 0.0
-            return (
-                approximate((self.value - self.plus) / self.bound) if self.bound > 0 else math.inf
-            )
+            excess = Fraction(1) * (self.value - self.plus)
+            return approximate(excess / self.bound) if self.bound > 0 else math.inf
         low, high = -float(_EXPONENT_RANGE), float(_EXPONENT_RANGE)
         if self._serves(low):
             return 0.0

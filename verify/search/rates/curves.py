@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from fractions import Fraction
+from functools import partial, reduce
 from itertools import combinations, product
 from typing import Any, TypeAlias
 
@@ -101,7 +102,8 @@ def _normalised(variables: Sequence[Variable], curves: Curves) -> Curves:
     laws: dict[str, list[Term]] = {}
     for unknown in variables:
         laws.setdefault(unknown.law, []).append(curves[unknown.name])
+    totals = {law: reduce(partial(_combined, "+"), weights) for law, weights in laws.items() if law}
     return {
-        v.name: Term("/", curves[v.name], Term("+", *laws[v.law])) if v.law else curves[v.name]
+        v.name: Term("/", curves[v.name], totals[v.law]) if v.law else curves[v.name]
         for v in variables
     }

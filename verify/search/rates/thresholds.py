@@ -52,7 +52,7 @@ def threshold(scout: Scout, route: Route, allowance: int) -> tuple[float, Thresh
 def _first_integer(
     scout: Scout, start: Instance, name: str, values: Sequence[int], position: int, floor: int
 ) -> int | None:
-    """Past the last failure found: next to the route's values, by bisection, and then one by one."""
+    """Past the last failure found: beside the route's values, by bisection, then one by one."""
 
     def fails(value: int) -> bool:
         make = partial(scout.evaluator.inputs.changed, start, {name: value})

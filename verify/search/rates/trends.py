@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import partial
 
 from verify.claims.asymptotic import Asymptotic
+from verify.claims.claim import Dependent
 from verify.claims.domains.scalars import Integers, Rationals
 from verify.evaluation.evaluator import Evaluation
 from verify.evaluation.instances import Inputs, Instance
@@ -41,6 +42,8 @@ class Route:
     along: str
     towards: str
     stations: Sequence[Station]
+    is_confined: bool = False
+    """Whether another input sets its end."""
 
 
 class Scout:
@@ -50,9 +53,11 @@ class Scout:
         self.evaluator = task.evaluator()
         self.source = self.evaluator.inputs.source(task.seed("trend"), interior=True)
         self.left = allowance
+        self.left_the_premises = False
+        """Whether the last walk ended outside the premises."""
 
     def evaluate(self, make: Callable[[], Instance | None], floor: int) -> Evaluation | None:
-        """None if the premises are not met. Raises WorkExceeded once `floor` is all that is left."""
+        """None if the premises are not met. Raises WorkExceeded once only `floor` is left."""
 
         def run() -> Evaluation | None:
             instance = make()
@@ -81,12 +86,13 @@ class Scout:
         return evaluation
 
     def walk(self, route: Route, allowance: int) -> Iterator[tuple[Station, list[Evaluation]]]:
-        floor = self.left - allowance
+        floor, self.left_the_premises = self.left - allowance, False
         for station in route.stations:
             try:
                 found = [e for make in station.instances if (e := self.evaluate(make, floor))]
             except WorkExceeded:
                 return
+            self.left_the_premises = not found
             if found:
                 yield station, found
 
@@ -110,7 +116,8 @@ def routes(task: Task, inputs: Inputs, base: Instance) -> Iterator[Route]:
         first = max(whole.low or 0, 1)
         last = STRIDES[-1] if whole.limit is None else whole.limit
         values = sorted({v for v in (first, *STRIDES, last) if first <= v <= last})
-        yield Route(name, "∞", [station(v, brief(v), **{name: v}) for v in values])
+        is_confined = whole.high is not None and isinstance(task.claim.inputs[name], Dependent)
+        yield Route(name, "∞", [station(v, brief(v), **{name: v}) for v in values], is_confined)
     if len(free := [name for name, whole in integers.items() if whole.limit is None]) > 1:
         stations = [station(v, brief(v), **dict.fromkeys(free, v)) for v in STRIDES]
         yield Route(" = ".join(free), "∞", stations)
@@ -153,6 +160,9 @@ def course(scout: Scout, route: Route, allowance: int) -> Course | None:
             break
         seen.append((station, most))
     trend = trend_of([(station.doublings, most) for station, most in seen])
+    if trend != "level" and (scout.left_the_premises or route.is_confined):
+        # d/T grows until d ≤ T stops it, and is bounded all the same.
+        return None
     return Course(route.along, route.towards, trend, tuple((s.label, c) for s, c in seen))
 
 
@@ -169,7 +179,7 @@ def trend_of(points: Sequence[tuple[float, float]]) -> Trend:
     (x1, first), (x2, second), (x3, third) = (
         (quarter[-1][0], max(c for _, c in quarter)) for quarter in quarters
     )
-    if third <= max(first, second) * (1 + _FLAT) or points[-1][1] < third * 3 / 4:
+    if third <= max(first, second) * (1 + _FLAT) or max(c for _, c in points[-2:]) < third * 3 / 4:
         return "level"
     if second <= first or not first:
         return "unclear"

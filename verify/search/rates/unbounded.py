@@ -122,7 +122,7 @@ class _Path:
         return limits
 
     def judge(self, estimate: Estimate, curves: Curves) -> bool | None:
-        """Whether every constant fails in the end. None if the curves leave this path's branches."""
+        """Whether every constant fails in the end. None if the curves take another branch."""
         obligation = self._obligation
         self.work += len(curves)
         for constant in _EXTREME_CONSTANTS:
@@ -189,7 +189,7 @@ class _Path:
         return None
 
     def _first_failing(self, estimate: Estimate, curves: Curves, constant: Fraction) -> int | None:
-        """A small L that beats the constant: the least, if failing is monotone and L is not huge."""
+        """A small L that beats the constant, found by bisection."""
         conditions = [c for v in self._variables for c in range_conditions(v)]
         conditions += [*(premise.term for premise in self._obligation.premises), _fails(estimate)]
 
