@@ -80,6 +80,12 @@ class Descent:
         self.rounds += 1
         self._observe(landscape.screen(self.positions))
 
+    @property
+    def is_fully_tightened(self) -> bool:
+        """Whether maxima are no longer softened, and premises no longer kept at a distance."""
+        is_plain = not self.landscape.premises and not self.landscape.program.can_soften
+        return is_plain or self.rounds > len(_SOFTNESS) + 1
+
     def fix_integers(self) -> None:
         self.positions = self.landscape.chart.whole(self.positions)
         self.moves_integers = False

@@ -16,10 +16,8 @@ _FLOORS = (1e-2, 1e-4, 1e-8, 1e-16, 1e-32)
 _MOST_PROPOSALS = 6
 
 
-def exact_position(position: Floats) -> list[Fraction]:
-    return [
-        Fraction(f"{share:.14e}") if abs(share) >= TINY / 2 else Fraction(0) for share in position
-    ]
+def exact_position(position: Floats, digits: int = 15) -> list[Fraction]:
+    return [Fraction(f"{share:.{digits - 1}e}") for share in position]
 
 
 def proposals(landscape: Landscape, position: Floats) -> Iterator[dict[str, Fraction | int]]:

@@ -14,7 +14,11 @@ from verify.search.floats.survey import Survey
 from verify.search.tally import Recorder, Tally
 
 _MOST_ROUNDS = 16
+_LEAST_ROUNDS = 3
+_VISIT_WORK = 60_000
 _TIE = 1e-8
+_NEAR_TIE = 2e-6
+_TIGHT = 1e-3
 _PATIENCE = 5
 """A start is kept while this many times its recent progress would close its gap."""
 _SHORTFALL_WEIGHT = 10
@@ -66,11 +70,18 @@ class _Hunt:
         logarithmic = bool(self.survey.random.random() < 0.5)
         earlier = deque([np.full(len(descent.margins), np.inf), _standing(descent)], maxlen=2)
         self.survey.note(site.size, 1)
+        last = self.survey.ledger.spent + _VISIT_WORK * self.survey.share
         while descent.rounds < _MOST_ROUNDS and not _failing(descent).any():
             descent.advance(logarithmic := not logarithmic)
             standing = _standing(descent)
             self.survey.note(site.size, float(standing.min()))
-            hopeful = (_PATIENCE * (earlier[0] - standing) > standing) & (np.abs(standing) > _TIE)
+            hopeful = _PATIENCE * (earlier[0] - standing) > standing
+            # A start that lingers just above 0 is closing in on a case of equality.
+            hopeful &= (np.abs(standing) > _TIE) & (
+                np.abs(earlier[-1]) + np.abs(standing) > _NEAR_TIE
+            )
+            if descent.rounds >= _LEAST_ROUNDS and self.survey.ledger.spent > last:
+                hopeful &= (standing > _TIGHT) | (min(self.survey.closest.values()) > _NEAR_TIE)
             earlier.append(standing)
             if _failing(descent).any():
                 break
