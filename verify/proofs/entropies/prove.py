@@ -18,7 +18,7 @@ MAX_RANDOM_VARIABLES = 10
 Triple: TypeAlias = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
 """The sets A, B and C of I(A; B | C)."""
 
-_MOST_SHOWN_TERMS = 14
+_MOST_SHOWN_TERMS = 40
 # A proof from the premises and few informations is the one that a reader would write.
 _PREMISE_COST = 0.01
 _NOT_SHANNON = (
@@ -50,8 +50,9 @@ def derive(obligation: Obligation, effort: Fraction = Fraction(1)) -> Derivation
             return Declined(_NOT_SHANNON, f"{_form_text(goal.form)} {'≥>'[goal.is_strict]} 0")
         summands = [(weight, entries[position]) for position, weight in weights.items()]
         sums.append([[str(weight), entry] for weight, entry in summands])
-        lines += _lines(obligation, known, goal, summands)
-    return Derivation({"method": "entropies", "sums": sums}, tuple(dict.fromkeys(lines)))
+        with metered():
+            lines += _lines(obligation, known, goal, summands)
+    return Derivation({"method": "entropies", "sums": sums}, tuple(lines))
 
 
 def _elemental(names: Sequence[str]) -> Iterator[Triple]:
@@ -88,6 +89,18 @@ def _information_text(first: Sequence[str], second: Sequence[str], given: Sequen
     return f"I({', '.join(first)}; {', '.join(second)}{condition})"
 
 
+def _as_information(form: Form) -> str:
+    """The form as I(A; B | C) or H(A | C), if it is one."""
+    added = [key for key, weight in form.items() if weight == 1 and isinstance(key, frozenset)]
+    if not 1 <= len(added) <= 2:
+        return ""
+    taken = [key for key in form if key not in added and isinstance(key, frozenset)]
+    given = added[0] & (added[1] if len(added) == 2 else frozenset().union(*taken))
+    first, second = added[0] - given, added[-1] - given
+    is_one = information(first, second, given) == form
+    return _information_text(sorted(first), sorted(second), sorted(given)) if is_one else ""
+
+
 def _lines(
     obligation: Obligation, known: list[Fact], goal: Fact, summands: list[tuple[Fraction, Any]]
 ) -> Iterator[str]:
@@ -104,7 +117,9 @@ def _lines(
             terms.append((weight / scale, ""))
         elif entry != "goal":
             fact = known[entry]
-            terms.append((weight / scale, f"[{_form_text(fact.form)}]"))
+            vanishing = _as_information(negation(fact).form)
+            bracket = f"−{vanishing}" if vanishing else _form_text(fact.form)
+            terms.append((weight / scale, f"[{bracket}]"))
             name = "" if fact.premise is None else obligation.premises[fact.premise].name
             used[f'"{name}"' if name else "the ranges and cases"] = None
     if not terms:

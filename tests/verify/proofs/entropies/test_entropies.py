@@ -125,7 +125,7 @@ def test_it_is_proved_and_its_false_twins_are_not(subject):
 def test_the_proof_reads_as_a_decomposition():
     outcome = check(data_processing)
     assert outcome.verdict == "proved"
-    assert outcome.proof.lines[1].startswith("  = I(X1; X2 | X3) + [")
+    assert outcome.proof.lines[1] == "  = I(X1; X2 | X3) + [−I(X1; X3 | X2)]."
     assert '"Markov"' in outcome.proof.lines[2]
 
 
