@@ -5,6 +5,7 @@ from .api import replay as replay
 from .api import review as review
 from .asking import ask as ask
 from .claims.asymptotic import Unbounded as Unbounded
+from .claims.asymptotic import for_large as for_large
 from .claims.asymptotic import gtrsim as gtrsim
 from .claims.asymptotic import lesssim as lesssim
 from .claims.claim import Assertions as Assertions

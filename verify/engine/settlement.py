@@ -17,7 +17,7 @@ from verify.evaluation.safeguards import safeguard
 from verify.evaluation.task import Task
 from verify.outcomes.caution import UNGUARDED, Caution
 from verify.outcomes.error import ErrorReport
-from verify.outcomes.hidden_constant import ConstantReport
+from verify.outcomes.hidden_constant import ConstantReport, FarReport, direction_text
 from verify.outcomes.outcome import Description, Outcome, StepReport, Verdict
 from verify.outcomes.proof import ProofReport
 from verify.outcomes.witness import Witness
@@ -83,6 +83,7 @@ class Settlement:
         self._stopped: ChildStopped | None = None
         self._answer: Answer | None = None
         self._cautions: tuple[Caution, ...] = ()
+        self._far = FarReport()
 
     def settle(self) -> Outcome:
         if self._claim.body is not None:
@@ -104,6 +105,8 @@ class Settlement:
             self._refute(self.tally.failure)
         if self._task.options.family is None and not self.tally.error:
             self._refute_by_families()
+        if self.tally.needed and not self.tally.error and not self._claim.unbounded:
+            self._study_constant()
 
     def _explore(self, budget: int, advance: Callable[[int], None]) -> None:
         task, tally = self._task, Tally()
@@ -166,6 +169,16 @@ class Settlement:
             self._refutation = self._refutation or Refutation(found[0], self.tally)
             self._refutation.add_constructed(*found)
 
+    def _study_constant(self) -> None:
+        study = self._executor.call(stages.study_constant, self._task, not self._refutation)
+        self._far = study.report
+        if study.witness and study.report.direction:
+            self._refutation = self._refutation or Refutation(study.witness, self.tally)
+            self._refutation.add_constructed(study.witness, direction_text(study.report.direction))
+            self._refutation.boundary_only = False
+        else:
+            self._cautions += tuple(Caution(*warning) for warning in study.report.warnings())
+
     def _verdict(self) -> tuple[Verdict, str]:
         tally, stopped = self.tally, self._stopped
         needed, asked = tally.needed.get(("", ()), 0), self._task.options.constant
@@ -186,11 +199,16 @@ class Settlement:
             return "undecided", f"{tally.undecided} of the instances could not be settled."
         if needed == math.inf:
             return "undecided", "No constant that was tried serves every instance."
+        if self._far.never_held:
+            return (
+                "undecided",
+                "It should hold from some size on, but failed as far as was reached.",
+            )
         if tally.applicable == tally.trivial:
             return "vacuous", _why_vacuous(tally)
         if self._claim.disputed:
             return "disputed", ""
-        if asked is not None and needed > asked:
+        if asked is not None and max(needed, self._far.needed) > asked:
             return "tested", "The constant asked is too small here, but a larger one serves."
         if isinstance(self._answer, Proved):
             return "proved-bounded" if self._answer.is_bounded else "proved", ""
@@ -222,7 +240,7 @@ class Settlement:
             reached=reached(tally),
             search=search_report(tally),
             cautions=(*self._cautions, *tally.cautions, *thin),
-            constant=constant_report(tally),
+            constant=constant_report(tally, self._far),
             cut_short=stopped is not None and stopped.timed_out,
         )
         if verdict == "refuted":
@@ -242,7 +260,7 @@ def _with_refutation(outcome: Outcome, refutation: Refutation, tally: Tally) -> 
     failing = {failure.name or "": witness for failure in witness.worked.failures}
     if refutation.unbounded:
         constant = constant or ConstantReport(None)
-        constant = dataclasses.replace(constant, unbounded=refutation.unbounded)
+        constant = dataclasses.replace(constant, unbounded=refutation.unbounded, trend="growing")
     return dataclasses.replace(
         outcome,
         applicable=max(outcome.applicable, 1),

@@ -2,6 +2,7 @@
 
 import dataclasses
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from constructions.errors import InputError
 from verify.claims.run import PremiseNotMet
@@ -11,6 +12,7 @@ from verify.evaluation.pickers import HintedPicker
 from verify.evaluation.stored import evaluate_stored, explained
 from verify.evaluation.task import Task
 from verify.outcomes.error import ErrorReport
+from verify.outcomes.hidden_constant import FarReport
 from verify.outcomes.outcome import Outcome
 from verify.outcomes.witness import Witness
 from verify.proofs.interface import Answer
@@ -18,6 +20,9 @@ from verify.search.enumeration import enumerate_scopes
 from verify.search.hidden_constants import beat_constant
 from verify.search.sampling import sample
 from verify.search.tally import Recorder, Tally, tallied
+
+if TYPE_CHECKING:
+    from verify.search.rates.study import Study
 
 STRICT_INSTANCES = 100
 
@@ -106,3 +111,16 @@ def constructed_witness(
     if isinstance(witness, ErrorReport):
         return witness
     return dataclasses.replace(witness, constructed=True), argument
+
+
+def study_constant(task: Task, follows_trend: bool) -> "Study":
+    """A direction that refutes a hidden constant, with a confirmed witness, or else its trend."""
+    from verify.search.rates import study
+
+    found = study.study_constant(task, follows_trend)
+    if found.witness is None:
+        return found
+    witness = confirm(task, found.witness)
+    if isinstance(witness, ErrorReport):
+        return study.Study(FarReport())
+    return dataclasses.replace(found, witness=dataclasses.replace(witness, constructed=True))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from verify.outcomes.hidden_constant import CONSTANT_CAUTIONS
 from verify.outcomes.reach import SEARCH_CAUTIONS
 from verify.outcomes.rows import Row
 
@@ -12,6 +13,7 @@ HIDDEN_STEP = "hidden-step"
 
 _WORDING = {
     **SEARCH_CAUTIONS,
+    **CONSTANT_CAUTIONS,
     UNGUARDED: "The source of {} is not at hand, so its arithmetic was not checked for floats, "
     "and no proof is attempted.",
     HIDDEN_STEP: "On some instance the step {}, which applies to the whole claim and so hides the "
