@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from verify.proofs.kernel.entropies import check_entropies
 from verify.proofs.kernel.errors import Rejected, need
 from verify.proofs.kernel.scalars import check_scalar
 from verify.proofs.kernel.work import metered
@@ -11,6 +12,7 @@ __all__ = ["Rejected", "check"]
 
 METHODS: dict[str, Callable[[Any, Any], None]] = {
     "scalars": check_scalar,
+    "entropies": check_entropies,
 }
 
 
