@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 from constructions.errors import InputError
 from verify.claims.claim import Claim
 from verify.claims.paper import Paper, results_by_id
-from verify.engine.origins import defining_file, is_built_in, origin_of, with_origin
+from verify.engine.origins import defining_file, origin_of, with_origin
+from verify.engine.replays import replay_stored
 from verify.engine.review import assemble_review
 from verify.engine.scheduling import Schedule, Watcher
-from verify.engine.settlement import replay_witness
 from verify.evaluation.options import Options, Resources, read_settings
-from verify.evaluation.stored import read_stored
+from verify.evaluation.stored import read_evidence, read_stored
+from verify.outcomes.certificate import ProofCertificate
 from verify.outcomes.origin import Origin
 from verify.outcomes.outcome import Outcome
 from verify.outcomes.review import Review
@@ -84,7 +85,8 @@ def _listed(claims: list[Claim]) -> Selection:
     if len({claim.id for claim in claims}) < len(claims):
         groups = {}
         for claim in claims:
-            label = "" if is_built_in(claim) else origin_of(claim).file or "yours"
+            origin = origin_of(claim)
+            label = "" if origin.built_in else origin.file or "yours"
             groups.setdefault(label, []).append(claim)
     papers = {label: Paper("Claims", results_by_id(group)) for label, group in groups.items()}
     selection = joined({label: Selection.of(paper) for label, paper in papers.items()})
@@ -160,12 +162,14 @@ def run_probe(claim: Claim, options: Options, resources: Resources) -> "Probe":
 
 
 def replay(witness: Witness | Path | str, claim: Claim | None = None) -> Outcome:
-    """Evaluate a witness, or its file, again. `claim` is needed unless it is a built-in one."""
-    if not isinstance(witness, Witness):
-        witness = read_stored(witness, Witness, "witness")
+    """Try a witness, its file, or a proof certificate's file, on the claim as it now stands.
+
+    `claim` is needed unless it is one of the built-in paper's.
+    """
+    stored = witness if isinstance(witness, Witness) else read_evidence(witness)
     if claim is None:
-        refuse_users_origin(witness.claim, witness.origin, "pass that claim as `claim`")
-    return run_replay(witness, _as_claim(claim or witness.claim), Resources())
+        refuse_users_origin(stored.claim, stored.origin, "pass that claim as `claim`")
+    return run_replay(stored, _as_claim(claim or stored.claim), Resources())
 
 
 def refuse_users_origin(name: str, origin: Origin | None, advice: str) -> None:
@@ -175,9 +179,9 @@ def refuse_users_origin(name: str, origin: Origin | None, advice: str) -> None:
         raise InputError(f"this is about the claim {name[:200]!r} {place}; {advice}")
 
 
-def run_replay(witness: Witness, claim: Claim, resources: Resources) -> Outcome:
+def run_replay(stored: Witness | ProofCertificate, claim: Claim, resources: Resources) -> Outcome:
     with children():
-        return with_origin(replay_witness(claim, witness, Executor.within(resources)), claim)
+        return with_origin(replay_stored(claim, stored, Executor.within(resources)), claim)
 
 
 def read_report(file: Path | str) -> Review:

@@ -11,6 +11,7 @@ import typer
 
 from constructions.errors import SmoothcheckError
 from verify.cli.analyze import analyze
+from verify.cli.ask import ask
 from verify.cli.check import check
 from verify.cli.game import game
 from verify.cli.ladder import ladder
@@ -37,6 +38,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+# A formula may start with a minus sign.
+app.command(context_settings={"ignore_unknown_options": True})(ask)
 for _command in (review, check, replay, probe, list_claims, analyze, game, ladder):
     app.command("list" if _command is list_claims else None)(_command)
 

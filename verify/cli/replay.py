@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 @checking.with_settings(only=["time_limit"])
 def replay(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A witness, as --out saves them.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A witness or a proof, as --out saves them.")
+    ],
     claims: Annotated[
         Path | None,
         typer.Option(metavar="LEMMAS.py", help="The file that defines the claim, if it is yours."),
@@ -26,16 +28,15 @@ def replay(
     *,
     settings: dict[str, Any],
 ) -> None:
-    """Evaluate a saved witness again, and say whether it still fails."""
+    """Say whether a saved witness still fails, or a certificate still proves its claim."""
     from verify.api import run_replay
-    from verify.evaluation.stored import read_stored
-    from verify.outcomes.witness import Witness
+    from verify.evaluation.stored import read_evidence
     from verify.report.documents import folder
     from verify.report.terminal.outcomes import print_outcome
 
-    witness = read_stored(file, Witness, "witness")
-    claim = _claim_for(witness.claim, witness.origin, claims)
-    outcome = run_replay(witness, claim, checking.read_flags(settings)[1])
+    stored = read_evidence(file)
+    claim = _claim_for(stored.claim, stored.origin, claims)
+    outcome = run_replay(stored, claim, checking.read_flags(settings)[1])
     if as_json:
         print_json({"claims": [folder.as_json(outcome)]})
     else:

@@ -5,28 +5,22 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from verify.claims.claim import Claim
-from verify.evaluation.trust import LOADED_PREFIX, is_importable_anywhere, is_ours
+from verify.evaluation.trust import is_built_in
 from verify.outcomes.origin import Origin
 from verify.outcomes.outcome import Outcome
 from verify.outcomes.witness import Witness
 
 
-def is_built_in(claim: Claim) -> bool:
-    module = claim.module or ""
-    is_shipped = is_importable_anywhere(module) and not module.startswith(LOADED_PREFIX)
-    return is_shipped and not is_ours(module)
-
-
 def defining_file(claim: Claim) -> Path | None:
     """The user's file that made the claim, if it was made in one."""
-    module = None if is_built_in(claim) else sys.modules.get(claim.module or "")
+    module = None if is_built_in(claim.module or "") else sys.modules.get(claim.module or "")
     file = getattr(module, "__file__", None)
     return Path(file) if file and file.endswith(".py") else None
 
 
 def origin_of(claim: Claim) -> Origin:
     file = defining_file(claim)
-    return Origin(is_built_in(claim), file.name if file else "")
+    return Origin(is_built_in(claim.module or ""), file.name if file else "")
 
 
 def recorded_origin(outcome: Outcome) -> Origin | None:

@@ -3,7 +3,7 @@
 import dataclasses
 import json
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -12,6 +12,7 @@ from constructions.exact.rationals import parse_rational
 from verify.evaluation.evaluator import Evaluation, Evaluator
 from verify.evaluation.pickers import StoredPicker, StoredPickError
 from verify.evaluation.witnesses import stored, worked_example
+from verify.outcomes.certificate import ProofCertificate
 from verify.outcomes.witness import FORMAT, Witness
 
 T = TypeVar("T")
@@ -20,7 +21,25 @@ MAX_STORED_BYTES = 50_000_000
 
 
 def read_stored(path: Path | str, kind: type[T], what: str) -> T:
-    """A witness or a report from its JSON file. The file is parsed, and nothing in it is run."""
+    """A record from its JSON file. The file is parsed, and nothing in it is run."""
+    return _converted(path, _document(path, what), kind, what)
+
+
+def read_evidence(path: Path | str) -> Witness | ProofCertificate:
+    document = _document(path, "witness or a certificate")
+    if "kind" in document or "cases" in document:
+        return _converted(path, document, ProofCertificate, "proof certificate")
+    return _converted(path, document, Witness, "witness")
+
+
+def _converted(path: Path | str, document: dict[str, Any], kind: type[T], what: str) -> T:
+    try:
+        return msgspec.convert(document, kind)
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise InputError(f"{path} is not a {what}: {error}") from None
+
+
+def _document(path: Path | str, what: str) -> dict[str, Any]:
     path = Path(path)
     try:
         if path.stat().st_size > MAX_STORED_BYTES:
@@ -30,12 +49,12 @@ def read_stored(path: Path | str, kind: type[T], what: str) -> T:
             raise InputError('it must be a JSON object with the key "format"')
         if document["format"] != FORMAT:
             raise InputError(f"it has format {document['format']!r}; this version reads {FORMAT}")
-        return msgspec.convert(document, kind)
+        return document
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except json.JSONDecodeError as error:
         raise InputError(f"{path} is not a {what}: it is not valid JSON: {error}") from None
-    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not a {what}: {error}") from None
 
 

@@ -185,6 +185,20 @@ def test_a_certificate_is_saved_and_set_aside_like_a_witness(tmp_path):
     assert not (tmp_path / "proofs/a.json").exists()
 
 
+def test_a_certificate_replays_until_its_claim_changes(tmp_path):
+    source = """
+        @claim(p=joint_distributions("X", "Y"))
+        def subadditive(p):
+            return le(entropy(p), entropy(marginal(p, 0)) + entropy(marginal(p, 1)))
+    """
+    out = tmp_path / "out"
+    smoothcheck("check", claims_file(tmp_path, source), "--instances", 50, "--out", out)
+    assert [done.returncode for done in replayed(out)] == [0]
+    assert "in lemmas.py" in smoothcheck("replay", out / "proofs/subadditive.json").stderr
+    claims_file(tmp_path, source.replace("le(entropy", "le(2 * entropy"))
+    assert [done.returncode for done in replayed(out)] == [2]
+
+
 def test_an_outcome_prints_to_a_windows_code_page():
     stream = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", write_through=True)
     with redirect_stdout(stream):
