@@ -33,6 +33,10 @@ class Coverage:
     points: dict[SpaceName, tuple[int, int]] = field(default_factory=dict)
     """The least and greatest size of each space whose size the claim leaves free."""
     fixed: dict[SpaceName, int] = field(default_factory=dict)
+    any_size: dict[SpaceName, int] = field(default_factory=dict)
+    """The spaces that are covered at every size, from the given one up."""
+    any_length: dict[str, tuple[int, int | None]] = field(default_factory=dict)
+    """The sequences that are covered at all their lengths, with the least and the greatest."""
     length: int = 0
     """How far counts and listed integers were allowed to go."""
     paths: int = 0
@@ -67,7 +71,7 @@ class Coverage:
     @property
     def is_unbounded(self) -> bool:
         """Whether it has no space, length or listed scalar at all."""
-        return not (self.has_space or self.counts or self.listed or self.remarks)
+        return not (self.has_space or self.any_length or self.counts or self.listed or self.remarks)
 
     @property
     def is_whole(self) -> bool:

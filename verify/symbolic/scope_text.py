@@ -33,7 +33,7 @@ def scope_text(coverage: Coverage) -> str:
     if coverage.ranges:
         *others, last = coverage.ranges
         free.append(f"all values of {', '.join(others)}{' and ' * bool(others)}{last}")
-    if coverage.has_masses and DIVISIBLE_CELLS not in coverage.remarks:
+    if coverage.has_masses and not coverage.any_size and DIVISIBLE_CELLS not in coverage.remarks:
         free.append("no divisible cells")
     return ", ".join([*bounds, *free, *coverage.remarks])
 
@@ -54,6 +54,9 @@ def _values(name: str, case: Variable | Listing) -> str:
 
 
 def _lengths(coverage: Coverage) -> Iterator[str]:
+    for name, (least, limit) in coverage.any_length.items():
+        start = f" from {least}" if least > 1 else ""
+        yield f"every length of {name}{start}{'' if limit is None else f' up to {limit}'}"
     for (name, what), (least, most) in coverage.counts.items():
         noun = what.replace("ies", "y").removesuffix("s") if most == 1 else what
         yield f"{'up to ' * (least < most)}{most} {noun} in {name}"
@@ -61,6 +64,9 @@ def _lengths(coverage: Coverage) -> Iterator[str]:
 
 def _spaces(coverage: Coverage) -> Iterator[str]:
     yield from (f"the given family as {name}" for name in coverage.pinned)
+    for name, least in coverage.any_size.items():
+        start = f" of at least {least} points" if least > 1 else ""
+        yield f"every finite space{'' if name is None else f' {name}'}{start}"
     fixed = {name: (size, size) for name, size in coverage.fixed.items()}
     for name, (least, most) in (coverage.points | fixed).items():
         sizes = "" if least == most else "up to " if least == 1 else f"{least} to "
