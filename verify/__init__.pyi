@@ -14,9 +14,11 @@ from .claims.claim import claim as claim
 from .claims.claim import unchecked as unchecked
 from .claims.domains.base import Domain as Domain
 from .claims.domains.base import DomainOnSpace as DomainOnSpace
+from .claims.domains.base import EmptyDomainError as EmptyDomainError
 from .claims.domains.base import Merge as Merge
 from .claims.domains.base import Size as Size
 from .claims.domains.classes import hypothesis_classes as hypothesis_classes
+from .claims.domains.containers import Function as Function
 from .claims.domains.containers import functions as functions
 from .claims.domains.containers import sequences as sequences
 from .claims.domains.convex import convex_functions as convex_functions
@@ -47,6 +49,8 @@ from .claims.domains.vectors import vectors as vectors
 from .claims.paper import Finding as Finding
 from .claims.paper import Paper as Paper
 from .claims.paper import Result as Result
+from .claims.relations import Relation as Relation
+from .claims.relations import Statement as Statement
 from .claims.relations import chain as chain
 from .claims.relations import eq as eq
 from .claims.relations import ge as ge
@@ -60,5 +64,7 @@ from .claims.run import note as note
 from .claims.run import pick as pick
 from .claims.run import require as require
 from .claims.run import there_is as there_is
+from .engine.probe import Probe as Probe
 from .outcomes.outcome import Outcome as Outcome
 from .outcomes.review import Review as Review
+from .outcomes.witness import Witness as Witness

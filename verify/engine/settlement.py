@@ -12,7 +12,7 @@ from verify.engine import stages
 from verify.engine.refutation import Refutation
 from verify.engine.shards import explore
 from verify.evaluation.error_reports import error_report
-from verify.evaluation.options import DEFAULT_CONSTANT, Options
+from verify.evaluation.options import DEFAULT_CONSTANT
 from verify.evaluation.safeguards import safeguard
 from verify.evaluation.task import Task
 from verify.outcomes.caution import UNGUARDED, Caution
@@ -49,19 +49,6 @@ def describe(claim: Claim) -> Description:
         code=code,
         settings={name: show(value) for name, value in claim.settings.items()},
     )
-
-
-def replay_witness(claim: Claim, witness: Witness, executor: Executor) -> Outcome:
-    """The verdict on this one instance. Raises InputError if the witness does not fit the claim."""
-    about = describe(claim)
-    if claim.body is None:
-        return Outcome(claim.id, "unchecked", about, claim.unchecked)
-    try:
-        outcome = executor.call(stages.replay, Task(claim, Options()), witness)
-    except ChildStopped as stopped:
-        verdict: Verdict = "undecided" if stopped.timed_out else "error"
-        outcome = Outcome(claim.id, verdict, error=stopped.report, cut_short=stopped.timed_out)
-    return dataclasses.replace(outcome, about=about)
 
 
 class Settlement:

@@ -5,7 +5,6 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from constructions.errors import InputError
-from verify.claims.run import PremiseNotMet
 from verify.evaluation.error_reports import error_report
 from verify.evaluation.evaluator import Evaluation
 from verify.evaluation.pickers import HintedPicker
@@ -13,7 +12,6 @@ from verify.evaluation.stored import evaluate_stored, explained
 from verify.evaluation.task import Task
 from verify.outcomes.error import ErrorReport
 from verify.outcomes.hidden_constant import FarReport
-from verify.outcomes.outcome import Outcome
 from verify.outcomes.witness import Witness
 from verify.proofs.interface import Answer
 from verify.search.enumeration import enumerate_scopes
@@ -73,29 +71,6 @@ def _unconfirmed(task: Task, evaluation: Evaluation) -> ErrorReport:
         "a claim must depend on its inputs and picks alone"
     )
     return error_report(problem, evaluation.instance, task.claim.body)
-
-
-def replay(task: Task, witness: Witness) -> Outcome:
-    name = task.claim.id
-    try:
-        evaluator, evaluation = evaluate_stored(task.evaluator(), witness)
-    except InputError as error:
-        raise InputError(f"the witness does not fit {name}: {error}") from None
-    problem = evaluation.problem
-    if isinstance(problem, PremiseNotMet):
-        reason = f'The witness no longer fails: it does not meet the premise "{problem.name}".'
-        return Outcome(name, "vacuous", reason=reason, instances=1)
-    if problem is not None:
-        report = error_report(problem, evaluation.instance, task.claim.body)
-        return Outcome(name, "error" if evaluation.status == "error" else "undecided", error=report)
-    if evaluation.status == "failed":
-        found = explained(evaluator, evaluation)
-        return Outcome(name, "refuted", instances=1, applicable=1, witness=found)
-    reason = "The witness no longer fails. That is one instance; `check` searches for others."
-    trivial = int(evaluation.status == "trivial")
-    return Outcome(
-        name, "no-longer-fails", reason=reason, instances=1, applicable=1, trivial=trivial
-    )
 
 
 def constructed_witness(
