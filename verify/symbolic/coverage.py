@@ -11,7 +11,7 @@ from verify.evaluation.instances import Inputs
 from verify.symbolic.obligations import Variable
 
 
-class Listing(NamedTuple):
+class ListedValues(NamedTuple):
     """The values that an input took in turn."""
 
     kind: Literal[
@@ -50,8 +50,8 @@ class Coverage:
     is_sampled: bool = False
     """Whether some scalar took only a few of its values."""
     counts: dict[tuple[str, str], tuple[int, int]] = field(default_factory=dict)
-    listed: dict[str, dict[Listing, None]] = field(default_factory=dict)
-    ranges: dict[str, dict[Variable | Listing, None]] = field(default_factory=dict)
+    listed: dict[str, dict[ListedValues, None]] = field(default_factory=dict)
+    ranges: dict[str, dict[Variable | ListedValues, None]] = field(default_factory=dict)
     remarks: dict[str, None] = field(default_factory=dict)
     premises: dict[str, None] = field(default_factory=dict)
 

@@ -24,7 +24,9 @@ _ANY_LENGTH = 64
 def answers_for(domain: Domain[T], value: T, spaces: Mapping[SpaceName, Space]) -> list[Any] | None:
     """None if they cannot be read off the value's parts, in their order."""
     stored = domain.to_json(value)
-    for whole in _views(value, stored):
+    # A domain whose unknowns are no parts of its values, such as a matrix's factors, lists them.
+    parts = getattr(domain, "symbolic_parts", None)
+    for whole in [parts(value)] if parts else _views(value, stored):
         reader = _PartReader(spaces, whole)
         try:
             if domain.to_json(domain.symbolic(reader)) == stored:

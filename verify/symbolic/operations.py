@@ -1,4 +1,4 @@
-"""The operations that are not polynomial: their terms, their types and their side conditions."""
+"""Operations on unknowns: their terms, their types and their side conditions."""
 
 from typing import TypeAlias
 
@@ -17,6 +17,18 @@ from verify.symbolic.terms import ONE, ZERO, Term, constant
 Typed: TypeAlias = tuple[Term, PythonTypes]
 
 _BOUNDED_EVERYWHERE = ("normal_cdf", "erf")
+
+
+def subtract(path: SymbolicPath, left: Typed, right: Typed) -> Typed:
+    term = Term("-", left[0], right[0])
+    if "infinite" in left[1] and "infinite" in right[1]:
+        path.computed(term)
+    return term, combined(left[1], right[1])
+
+
+def multiply(path: SymbolicPath, left: Typed, right: Typed) -> Typed:
+    (x, ours), (y, theirs) = left, right
+    return y if x is ONE else x if y is ONE else Term("*", x, y), combined(ours, theirs)
 
 
 def _quotient(path: SymbolicPath, top: Term, bottom: Term) -> Term:

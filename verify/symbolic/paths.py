@@ -40,7 +40,9 @@ class SymbolicPath(ABC):
     """
 
     avoids_forks = True
-    """Whether max, min, sorted and a choice of an infinite value give one term, and no fork."""
+    """Whether a choice of an infinite value, or a product with one, is one term and no fork."""
+    joined_builtins: tuple[str, ...] = ("max", "min", "sorted")
+    """The builtins that give one term, where they would fork on each comparison."""
 
     def __init__(self, budget: WorkBudget, start: Start) -> None:
         self.budget = budget

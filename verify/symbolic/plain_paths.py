@@ -46,6 +46,9 @@ class PlainPath(SymbolicPath):
 class GuidedPath(PlainPath):
     """Goes the way that the variables' `values` do, and on past a premise that they miss."""
 
+    # Reading on past the decisive term may add side conditions, which a proof should not owe.
+    joined_builtins = (*PlainPath.joined_builtins, "all", "any")
+
     def __init__(self, budget: WorkBudget, start: Start) -> None:
         super().__init__(budget, start)
         self.values: dict[str, Any] = {}

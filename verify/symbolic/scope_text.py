@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from verify.claims.domains.scope import DIVISIBLE_CELLS
 from verify.claims.values import show
-from verify.symbolic.coverage import Coverage, Listing
+from verify.symbolic.coverage import Coverage, ListedValues
 from verify.symbolic.obligations import Variable
 from verify.symbolic.printing import range_text
 
@@ -27,7 +27,7 @@ def scope_text(coverage: Coverage) -> str:
         return "all values"
     bounds = [*_spaces(coverage), *_lengths(coverage)]
     for name, cases in coverage.listed.items():
-        first = Listing("first", (coverage.length,))
+        first = ListedValues("first", (coverage.length,))
         bounds.append(_values(name, next(iter(cases)) if len(cases) == 1 else first))
     free = ["all real masses"] * coverage.has_masses
     if coverage.ranges:
@@ -38,7 +38,7 @@ def scope_text(coverage: Coverage) -> str:
     return ", ".join([*bounds, *free, *coverage.remarks])
 
 
-def _values(name: str, case: Variable | Listing) -> str:
+def _values(name: str, case: Variable | ListedValues) -> str:
     if isinstance(case, Variable):
         return range_text(case)
     items = list(map(show, case.items))

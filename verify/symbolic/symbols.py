@@ -93,18 +93,6 @@ def _comparison(relation: Operation, reflected: bool = False) -> Callable[..., A
     return method
 
 
-def _subtract(path: SymbolicPath, left: Typed, right: Typed) -> Typed:
-    term = Term("-", left[0], right[0])
-    if "infinite" in left[1] and "infinite" in right[1]:
-        path.computed(term)
-    return term, combined(left[1], right[1])
-
-
-def _multiply(path: SymbolicPath, left: Typed, right: Typed) -> Typed:
-    (x, ours), (y, theirs) = left, right
-    return y if x is ONE else x if y is ONE else Term("*", x, y), combined(ours, theirs)
-
-
 class _Arithmetic(Opaque):
     """What symbols and truths share, since a bool is an int."""
 
@@ -141,8 +129,10 @@ class _Arithmetic(Opaque):
             return Symbol(self._path, *typed(self._path, other)) + self  # type: ignore[misc]
         return self.__add__(other)
 
-    _minus, _minus_reflected = _binary(_subtract), _binary(_subtract, reflected=True)
-    _times, _times_reflected = _binary(_multiply), _binary(_multiply, reflected=True)
+    _minus = _binary(operations.subtract)
+    _minus_reflected = _binary(operations.subtract, reflected=True)
+    _times = _binary(operations.multiply)
+    _times_reflected = _binary(operations.multiply, reflected=True)
 
     def __sub__(self, other: Any) -> Any:
         return -other if type(other) is Real and self._absorbs(other) else self._minus(other)

@@ -15,7 +15,7 @@ from verify.claims.domains.measures import Distributions
 from verify.claims.domains.scalars import Integers, Rationals, SampledFrom
 from verify.claims.domains.scope import Points, SpaceName, Symbols
 from verify.claims.values import show
-from verify.symbolic.coverage import Coverage, Listing
+from verify.symbolic.coverage import Coverage, ListedValues
 from verify.symbolic.obligations import Kind, Variable
 from verify.symbolic.obstacles import Obstacle
 from verify.symbolic.paths import NOT_REPEATABLE, SymbolicPath
@@ -80,7 +80,7 @@ class Unknowns(Symbols):
         if isinstance(domain, SampledFrom):
             values = domain.enumerate(self)
             shown = [domain.show(value) for value in values[:_MOST_SHOWN_VALUES]]
-            self._record_range(Listing("options", (*shown, len(values) - len(shown))))
+            self._record_range(ListedValues("options", (*shown, len(values) - len(shown))))
         return domain.symbolic(self)
 
     def replayed(self, value: Callable[[Term], Any]) -> "Answers":
@@ -163,10 +163,10 @@ class Unknowns(Symbols):
         low, high = self.coverage.counts.get((self._input, what), (least, most))
         self.coverage.counts[self._input, what] = min(low, least), max(high, most)
 
-    def _record_range(self, case: Variable | Listing) -> None:
+    def _record_range(self, case: Variable | ListedValues) -> None:
         self.coverage.ranges.setdefault(self._input, {})[case] = None
 
-    def _record_listing(self, listing: Listing) -> None:
+    def _record_listing(self, listing: ListedValues) -> None:
         self.coverage.listed.setdefault(self._input, {})[listing] = None
 
     def covers(self, remark: str) -> None:
@@ -196,8 +196,8 @@ class Unknowns(Symbols):
         shares = _GRID if open_high else (*_GRID, Fraction(1))
         values = tuple(low + share * (high - low) for share in shares)
         self.coverage.is_sampled = True
-        relative = Listing("shares", shares)
-        listing = relative if Symbol in map(type, values) else Listing("values", values)
+        relative = ListedValues("shares", shares)
+        listing = relative if Symbol in map(type, values) else ListedValues("values", values)
         differs = self.coverage.listed.get(self._input, {}).keys() - {listing}
         self.coverage.listed[self._input] = {relative if differs else listing: None}
         return values[self._choose(len(values))]
@@ -220,12 +220,12 @@ class Unknowns(Symbols):
     def _listed_integers(self, low: int, high: int | None) -> int:
         count = self._most_listed()
         if any(isinstance(end, Symbol) for end in cast(Any, (low, high))):
-            self._record_listing(Listing("first", (count,)))
+            self._record_listing(ListedValues("first", (count,)))
         else:
             if high is not None and high - low < count:
-                self._record_listing(Listing("span", (low, high)))
+                self._record_listing(ListedValues("span", (low, high)))
                 return high - low + 1
-            self._record_listing(Listing("span", (low, low + count - 1)))
+            self._record_listing(ListedValues("span", (low, low + count - 1)))
         self.coverage.is_cut = True
         self.coverage.is_sampled |= high is None
         return count

@@ -1,7 +1,7 @@
 """The path of one instance."""
 
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import pytest
 
@@ -38,6 +38,9 @@ from verify import (
     smooth,
 )
 from verify.claims.domains.mapped import mapped
+from verify.claims.domains.matrices import matrices, symmetric_matrices
+from verify.claims.domains.monotone import monotone_sequences
+from verify.claims.domains.vectors import vectors
 from verify.evaluation.options import Options
 from verify.evaluation.task import Task
 from verify.symbolic.obstacles import Obstacle
@@ -77,6 +80,11 @@ def draws(claim, count=5):
         joint_distributions(),
         channels(),
         convex_functions(),
+        vectors(),
+        vectors(max_norm=1),
+        matrices(),
+        symmetric_matrices(),
+        monotone_sequences(UNIT),
         mapped(integers(1), lambda k: 2 * k, lambda n: n // 2),
     ],
     ids=lambda domain: type(domain).__name__,
@@ -117,6 +125,18 @@ def test_branches_go_the_instances_way_and_premises_are_passed():
     found = followed(cases, {"x": "1/2", "y": "1/3"})
     assert obligation_text(found.obligation) == "y ≤ 1, where 4·x < 1, y ≤ x"
     assert [premise.name for premise in found.obligation.premises] == ["x is small", ""]
+
+
+def test_a_premise_under_all_is_one_formula_that_may_be_missed():
+    @claim(a=sequences(UNIT))
+    def falling(a):
+        require("it falls", all(x >= y for x, y in pairwise(a)))
+        require("it is not all 0", any(a))
+        return le(a[-1], a[0])
+
+    [falls, some] = followed(falling, {"a": ["0", "1/2", "0"]}).obligation.premises
+    assert text(falls.term) == "a[1] ≤ a[0] and a[2] ≤ a[1]"
+    assert text(some.term) == "a[0] ≠ 0 or a[1] ≠ 0 or a[2] ≠ 0"
 
 
 def test_new_values_are_checked_against_the_domains():

@@ -23,7 +23,7 @@ _GROWTH_WITH_LENGTH = 4
 
 
 @dataclass(frozen=True)
-class Reach:
+class FinishedScope:
     """Every size up to `points`, with every count up to `length`, is finished."""
 
     points: int
@@ -44,10 +44,10 @@ class ScopeGrowth:
         self._least = inputs.points[0]
         self._most = most if inputs.free else self._least
         self._longest = max(most, LEAST_LENGTH)
-        self._reach = Reach(self._least - 1, LEAST_LENGTH, Coverage.of(inputs))
+        self._reach = FinishedScope(self._least - 1, LEAST_LENGTH, Coverage.of(inputs))
         self.obstacle: Exhausted | None = None
 
-    def run(self) -> Reach | None:
+    def run(self) -> FinishedScope | None:
         """The largest scope finished, unless that is too small to say anything.
 
         Raises Counterexample, and any obstacle other than `Exhausted`.
@@ -65,7 +65,7 @@ class ScopeGrowth:
             self.obstacle = obstacle
         return self._reach
 
-    def _next(self, reach: Reach) -> Reach | None:
+    def _next(self, reach: FinishedScope) -> FinishedScope | None:
         has_space = reach.coverage.has_space
         wider = reach.points < self._most
         longer = reach.coverage.is_cut and reach.length < (
@@ -87,7 +87,7 @@ class ScopeGrowth:
             return self._wider(reach)
         raise Exhausted("a larger scope would not fit in the solver's budget")
 
-    def _wider(self, reach: Reach) -> Reach:
+    def _wider(self, reach: FinishedScope) -> FinishedScope:
         points, coverage, before = (
             reach.points + 1,
             copy.deepcopy(reach.coverage),
@@ -95,10 +95,12 @@ class ScopeGrowth:
         )
         for sizes in self._sizes(points):
             self._execution.cover(sizes, reach.length, self._listed, coverage)
-        return Reach(points, reach.length, coverage, (*reach.costs, self._budget.spent - before))
+        return FinishedScope(
+            points, reach.length, coverage, (*reach.costs, self._budget.spent - before)
+        )
 
-    def _longer(self, reach: Reach, length: int) -> Reach:
-        longer = Reach(self._least - 1, length, Coverage.of(self._inputs))
+    def _longer(self, reach: FinishedScope, length: int) -> FinishedScope:
+        longer = FinishedScope(self._least - 1, length, Coverage.of(self._inputs))
         while longer.points < reach.points:
             longer = self._wider(longer)
         return longer

@@ -12,7 +12,7 @@ from verify.outcomes.proof import ProofReport
 from verify.proofs.interface import Answer, Candidate, Declined, Proved
 from verify.proofs.z3.execution import Execution
 from verify.proofs.z3.facts import Workshop
-from verify.proofs.z3.growth import Reach, ScopeGrowth
+from verify.proofs.z3.growth import FinishedScope, ScopeGrowth
 from verify.proofs.z3.oracle import Oracle
 from verify.proofs.z3.polynomials import SolverTerms
 from verify.proofs.z3.z3_session import Session
@@ -93,7 +93,7 @@ class _Attempt:
         )
         return Proved(report, is_bounded=not first.is_unbounded)
 
-    def _reaches(self) -> list[Reach]:
+    def _reaches(self) -> list[FinishedScope]:
         """The scope with the scalars unknown, and then any larger one with them on a grid."""
         oracle, budget = self._oracle, self._budget
         oracle.hard_work_limit = lambda: budget.limit // 3 if self._multiplied() else math.inf
@@ -121,7 +121,7 @@ class _Attempt:
             if name in self._oracle.multiplied - self._listed and (has_space or kind == "integer")
         }
 
-    def _grow(self) -> Reach | None:
+    def _grow(self) -> FinishedScope | None:
         """Grow a scope, listing the values of each scalar that the claim cannot take unknown."""
         while True:
             growth = ScopeGrowth(
@@ -145,7 +145,9 @@ class _Attempt:
         self._listed |= integers or blamed
         self._obstacle = self._why_listed = refusal.reason
 
-    def _accepted(self, reach: Reach | None, obstacle: Obstacle | None) -> Reach | None:
+    def _accepted(
+        self, reach: FinishedScope | None, obstacle: Obstacle | None
+    ) -> FinishedScope | None:
         self._obstacle = obstacle.reason if obstacle else ""
         if reach is None:
             return None

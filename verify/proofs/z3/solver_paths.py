@@ -27,6 +27,7 @@ class SolverPath(SolverFacts):
 
     # z3 does better with many small problems than with one that has the cases inside it.
     avoids_forks = False
+    joined_builtins = ()
 
     def __init__(self, workshop: Workshop, budget: WorkBudget, start: Start) -> None:
         super().__init__(workshop, budget, start)

@@ -126,7 +126,7 @@ def _is_no_number(steps: tuple[dis.Instruction, ...], at: int, loaded: list[obje
     if right.opname == "LOAD_COMMON_CONSTANT":
         # From Python 3.14, all(…) and any(…) first ask whether the name is still the builtin.
         return right.argrepr.startswith(_COMMON_NON_NUMBERS)
-    if _is_a(value, StandIn) or any(value is builtin for builtin in (max, min, sorted)):
+    if _is_a(value, StandIn) or any(value is builtin for builtin in (max, min, sorted, all, any)):
         return False
     if _is_a(value, Enum):
         return True

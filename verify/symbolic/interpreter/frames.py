@@ -8,18 +8,21 @@ from typing import Any, TypeVar
 
 from constructions.exact.logic import exists, for_all
 from verify.evaluation.error_reports import users_line
+from verify.evaluation.evaluator import run_body
+from verify.evaluation.instances import Inputs
 from verify.evaluation.trust import is_ours
 
 T = TypeVar("T")
 
+_ENTRIES = (run_body.__code__, Inputs.build.__code__)
 _QUANTIFIERS = (for_all.__code__, exists.__code__)
 
 
 def located(what: str) -> str:
-    """The text, with the line of the claim that is running, if there is one."""
+    """The text, with the line of the claim or of its domains that is running, if there is one."""
     frames = []
     frame = sys._getframe(1)
-    while frame.f_back is not None and frame.f_code.co_name != "run_body":
+    while frame.f_back is not None and frame.f_code not in _ENTRIES:
         frames.append((frame, frame.f_lineno))
         frame = frame.f_back
     location, _ = users_line(reversed(frames)) if frame.f_back else ("", "")

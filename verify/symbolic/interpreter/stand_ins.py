@@ -1,4 +1,4 @@
-"""What a claim finds under the names Fraction, max, min and sorted while it runs on symbols.
+"""What a claim finds under the names Fraction, max, all and the like, while it runs on symbols.
 
 The real ``Fraction(1, n)`` cannot take an unknown, and the real builtins fork on each comparison.
 """
@@ -10,6 +10,7 @@ from fractions import Fraction
 from types import CodeType, FunctionType
 from typing import Any
 
+from constructions.exact.logic import Comparison, exists, for_all
 from verify.claims.claim import Claim
 from verify.symbolic.symbols import Symbol, Truth, are_numbers, as_fraction, extreme, ranked
 
@@ -119,7 +120,22 @@ class _Builtin(StandIn):
         return extreme("max" if original is max else "min", values)
 
 
-_BUILTINS = {"max": _Builtin(max), "min": _Builtin(min), "sorted": _Builtin(sorted)}
+class _Quantifier(StandIn):
+    def __call__(self, values: Iterable[Any], /) -> bool:
+        join = for_all if self._original is all else exists
+        return join(map(_as_condition, iter(values)))
+
+
+def _as_condition(value: Any) -> object:
+    if type(value) is Symbol:
+        return value != 0
+    return value if type(value) is Truth or isinstance(value, Comparison) else bool(value)
+
+
+_BUILTINS: dict[str, StandIn] = {
+    **{builtin.__name__: _Builtin(builtin) for builtin in (max, min, sorted)},
+    **{builtin.__name__: _Quantifier(builtin) for builtin in (all, any)},
+}
 # Two threads may trace claims of one module.
 _INSTALLED = threading.RLock()
 
@@ -129,29 +145,28 @@ class BuiltinStandIns:
 
     def __init__(self) -> None:
         self._modules: dict[int, dict[str, Any]] = {}
-        self._added: list[tuple[dict[str, Any], str]] | None = None
+        self._wanted: frozenset[str] = frozenset()
+        self._added: list[tuple[dict[str, Any], str]] = []
 
     def include(self, names: dict[str, Any]) -> None:
         self._modules[id(names)] = names
         self._add_to([names])
 
-    def install(self) -> None:
-        _INSTALLED.acquire()
-        self._added = []
-        self._add_to(self._modules.values())
+    def install(self, builtins: Iterable[str]) -> None:
+        self._wanted = frozenset(builtins)
+        if self._wanted:
+            _INSTALLED.acquire()
+            self._add_to(self._modules.values())
 
     def _add_to(self, modules: Iterable[dict[str, Any]]) -> None:
-        if self._added is None:
-            return
         for names in modules:
-            for name in _BUILTINS.keys() - names.keys():
+            for name in self._wanted - names.keys():
                 names[name] = _BUILTINS[name]
                 self._added.append((names, name))
 
     def remove(self) -> None:
-        if self._added is None:
-            return
         for names, name in self._added:
             names.pop(name, None)
-        self._added = None
-        _INSTALLED.release()
+        if self._wanted:
+            _INSTALLED.release()
+        self._wanted, self._added = frozenset(), []

@@ -12,8 +12,9 @@ from typing import Any, NoReturn
 from verify.claims.claim import Claim
 from verify.claims.run import PremiseNotMet
 from verify.evaluation import activity
-from verify.evaluation.trust import is_trusted
+from verify.evaluation.trust import is_claims_file, is_trusted
 from verify.symbolic.interpreter.code_scan import scan
+from verify.symbolic.interpreter.frames import located
 from verify.symbolic.interpreter.stand_ins import BuiltinStandIns
 from verify.symbolic.obstacles import DeadPath, Obstacle, Refusal
 from verify.symbolic.paths import CURRENT_PATH, SymbolicPath
@@ -52,8 +53,7 @@ class CodeWatcher:
         # A collection would run other code's callbacks and finalizers as if they were the claim's.
         collects = gc.isenabled()
         gc.disable()
-        if path.avoids_forks:
-            self._stand_ins.install()
+        self._stand_ins.install(path.joined_builtins)
         sys.settrace(self._on_call)
         try:
             yield
@@ -118,7 +118,10 @@ class CodeWatcher:
                 self._shared[id(value)] = value, _contents(value)
 
     def _object(self, code: CodeType, reason: str, line: int) -> NoReturn:
-        self._path.halt(Refusal(f"{reason} ({Path(code.co_filename).name}, line {line})"))
+        place = f"{Path(code.co_filename).name}, line {line}"
+        if is_claims_file(code.co_filename):
+            self._path.halt(Refusal(f"{reason} ({place})"))
+        self._path.halt(Refusal(located(f"it calls a library, and at {place}, {reason}")))
 
     def check_shared_state(self) -> None:
         for container, before in self._shared.values():
