@@ -17,7 +17,7 @@ from verify.symbolic.decomposing import answers_for
 from verify.symbolic.obligations import Kind, Obligation, Variable
 from verify.symbolic.obstacles import Obstacle, Refusal, WorkBudget
 from verify.symbolic.paths import Start
-from verify.symbolic.plain_paths import GuidedPath
+from verify.symbolic.plain_paths import GuidedPath, PlainPath
 from verify.symbolic.tracer import Trace, Tracer
 from verify.symbolic.unknowns import Unknowns
 
@@ -163,7 +163,15 @@ class _Follower:
         self.unreadable = frozenset(unreadable & instance.values.keys())
 
     def run(self, held: Set[str]) -> Trace | Refusal:
+        result = self._run(held, GuidedPath.joined_builtins)
+        if isinstance(result, Refusal):
+            # The builtins all and any might have stopped before the term that was refused.
+            result = self._run(held, PlainPath.joined_builtins)
+        return result
+
+    def _run(self, held: Set[str], joined_builtins: tuple[str, ...]) -> Trace | Refusal:
         path = GuidedPath(self._tracer.budget, Start())
+        path.joined_builtins = joined_builtins
         unknowns = _GuidedUnknowns(path, self._instance, self._answers, held)
         try:
             trace = self._tracer.run(unknowns, self._picks)

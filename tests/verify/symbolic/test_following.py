@@ -139,6 +139,15 @@ def test_a_premise_under_all_is_one_formula_that_may_be_missed():
     assert text(some.term) == "a[0] ≠ 0 or a[1] ≠ 0 or a[2] ≠ 0"
 
 
+def test_all_stops_early_where_reading_on_would_raise():
+    @claim(a=sequences(UNIT))
+    def rising(a):
+        return le(a[0], int(all(a[i] < a[i + 1] for i in range(9))))
+
+    found = followed(rising, {"a": ["1/2", "0"]})
+    assert obligation_text(found.obligation) == "a[0] ≤ 0, where a[1] ≤ a[0]"
+
+
 def test_new_values_are_checked_against_the_domains():
     @claim(mu=distributions(), nu=lambda mu: smooth(mu, Fraction(1, 2)), x=UNIT)
     def anything(mu, nu, x):
