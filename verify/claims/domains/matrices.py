@@ -12,7 +12,7 @@ from verify.claims.domains.base import Domain
 from verify.claims.domains.scalars import rationals
 from verify.claims.domains.scope import Scope, Symbols
 from verify.claims.domains.source import DENSE_WEIGHT, Source
-from verify.claims.domains.vectors import Arrays, Dimension
+from verify.claims.domains.vector_arrays import Arrays, Dimension
 from verify.claims.values import Json, json_list
 
 _POSITIVE = rationals(0, None, open_low=True)
@@ -126,19 +126,18 @@ class PsdMatrices(SymmetricMatrices):
             gram += _POSITIVE.draw(source) * identity(n)
         return cast(Matrix, gram)
 
-    def enumerate(self, scope: Scope) -> Iterator[Matrix] | None:
+    def enumerate(self, scope: Scope) -> Iterator[Matrix]:
         # Listing small factors takes no filter, which nearly no symmetric matrix would pass.
         n = self._shape(scope)[0]
-        options = [list(domain.enumerate(scope) or ()) for domain in self._domains(n)]
-        return (
-            self._of_factors(packed, n)
-            for packed in product(*options)
-            if not any(
-                packed[_packed(i, j)] and not packed[_packed(j, j)]
+        entries = list(self._entry.enumerate(scope) or ())
+        for pivots in product(self._pivot.enumerate(scope) or (), repeat=n):
+            # Below a pivot of 0, the column of L makes no difference.
+            options = (
+                [pivots[j]] if i == j or not pivots[j] else entries
                 for i in range(n)
-                for j in range(i)
+                for j in range(i + 1)
             )
-        )
+            yield from (self._of_factors(packed, n) for packed in product(*options))
 
     def extent(self, scope: Scope) -> str:
         return f"L·D·Lᵀ with {super().extent(scope)}"

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import combinations_with_replacement, islice, pairwise
 from typing import Any
 
 from constructions.errors import InputError
@@ -10,16 +10,19 @@ from constructions.exact.logic import for_all
 from verify.claims.domains.base import Domain
 from verify.claims.domains.containers import sequences
 from verify.claims.domains.mapped import Mapped
+from verify.claims.domains.scalars import sampled_from
 from verify.claims.domains.scope import Scope, Symbols
 from verify.claims.values import Json, abridged
 
 Terms = tuple[Any, ...]
 
+_MOST_VALUES = 20_000
+
 
 class MonotoneSequences(Mapped[Terms, Terms]):
-    def __init__(self, inner: Domain[Terms], decreasing: bool) -> None:
-        super().__init__(inner, self._sorted, tuple)
-        self._decreasing = decreasing
+    def __init__(self, element: Domain[Any], decreasing: bool, **lengths: Any) -> None:
+        super().__init__(sequences(element, **lengths), self._sorted, tuple)
+        self._element, self._decreasing, self._lengths = element, decreasing, lengths
 
     def _sorted(self, terms: Iterable[Any]) -> Terms:
         return tuple(sorted(terms, reverse=self._decreasing))
@@ -35,8 +38,13 @@ class MonotoneSequences(Mapped[Terms, Terms]):
         return terms
 
     def enumerate(self, scope: Scope) -> Iterator[Terms] | None:
-        listed = self.inner.enumerate(scope)
-        return None if listed is None else filter(self._is_member, listed)
+        listed = self._element.enumerate(scope)
+        values = None if listed is None else self._sorted(islice(listed, _MOST_VALUES + 1))
+        if values is None or len(values) > _MOST_VALUES:
+            return None
+        # The sequences of a single value show which lengths this scope reaches.
+        lengths = map(len, sequences(sampled_from([0]), **self._lengths).enumerate(scope) or ())
+        return (terms for n in lengths for terms in combinations_with_replacement(values, n))
 
     def symbolic(self, symbols: Symbols) -> Terms:
         terms = self.inner.symbolic(symbols)
@@ -56,5 +64,6 @@ def monotone_sequences(
 
     The lengths are as for `sequences`.
     """
-    inner = sequences(element, min_length=min_length, max_length=max_length, length=length)
-    return MonotoneSequences(inner, decreasing)
+    return MonotoneSequences(
+        element, decreasing, min_length=min_length, max_length=max_length, length=length
+    )
