@@ -18,7 +18,7 @@ from verify import (
 
 @claim(xs=sequences(vectors()), lam=rationals(0, None, open_low=True))
 def elliptical_potential(xs, lam, clip=lambda leverage: min(1, leverage)):
-    """Σ min(1, x_tᵀ V_{t−1}⁻¹ x_t) ≤ 2 log(det V_T / det V_0), where V_t = λI + Σ_{s≤t} x_s x_sᵀ."""
+    """Σ min(1, x_tᵀ V_{t−1}⁻¹ x_t) ≤ 2 log(det V_T / det V_0), with V_t = λI + Σ_{s≤t} x_s x_sᵀ."""
     V = start = lam * identity(len(xs[0]))
     total = 0
     for x in xs:

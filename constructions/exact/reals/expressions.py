@@ -16,7 +16,7 @@ Ball: TypeAlias = Any  # a flint.arb: a midpoint and a radius
 #   ("rational", n, d)                     n/d in lowest terms
 #   ("logs", ((w, n, d), ...), scale)      Σ w·log(n/d) / scale, all integers
 #   ("root", (c0, c1, ...), k)             the k-th smallest real root, from 0, of Σ c_i·x^i, which
-#                                          is irreducible, primitive and has a positive last c_i
+#                                          is irreducible and has only real roots
 #   (operation, *positions)                an operation on the steps at those positions
 # A divisor is never zero. The argument of "log" or "^" is positive, except under a small
 # natural exponent.

@@ -6,6 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
 
+from constructions.exact.reals.algebraic import standard_root
 from constructions.exact.reals.coprime_base import CoprimeBase
 from constructions.exact.reals.expressions import (
     LEAVES,
@@ -88,7 +89,10 @@ class _Rewriting:
 
     def _root(self, position: int, coefficients: tuple[int, ...], index: int) -> Polynomial:
         sign = self._ball_sign(position)
-        return {((self.ring.atom("root", (coefficients, index, sign)), 1),): sign}
+        # The eigenvalues of A and of c·A share their atoms.
+        coefficients, index, _, scale = standard_root(coefficients, index, shift=False)
+        side = sign if scale > 0 else -sign
+        return {((self.ring.atom("root", (coefficients, index, side)), 1),): scale * side}
 
     def _call(self, position: int, function: str, *operands: int) -> Polynomial:
         """One positive atom for each function and arguments, however those were written."""

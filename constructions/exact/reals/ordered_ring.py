@@ -72,14 +72,24 @@ class OrderedRing(Ring):
         polynomial = self.split(polynomial)[1]
         if (sign := self._evident_sign(polynomial, self.precisions[:1])) is not None:
             return sign
-        has_roots = any(self._is(position, "root") for position in atoms_in(polynomial))
-        if has_roots and vanishes(polynomial, self.atoms):
+        if self._is_tie_of_roots(polynomial):
             return 0
         with suppress(NoNormalForm):
             return self._sign_by_eliminating(polynomial, may_exponentiate)
         if (sign := self._evident_sign(polynomial, self.precisions[1:])) is not None:
             return sign
         raise NoNormalForm
+
+    def _is_tie_of_roots(self, polynomial: Polynomial) -> bool:
+        exponents = [e for monomial in polynomial for p, e in monomial if self._is(p, "root")]
+        if not exponents:
+            return False
+        if len(polynomial) == 2 and all(map(self._is_positive, polynomial)):
+            # Two terms of opposite signs, as in a product of singular values: clear the roots.
+            degree = math.lcm(*(exponent.denominator for exponent in exponents))
+            left, right = (self.power({m: abs(c)}, degree) for m, c in polynomial.items())
+            polynomial = self.split(add_into(left, right, -1))[1]
+        return not polynomial or vanishes(polynomial, self.atoms)
 
     def _sign_by_eliminating(self, polynomial: Polynomial, may_exponentiate: bool) -> int:
         atoms = atoms_in(polynomial)

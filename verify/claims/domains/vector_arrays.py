@@ -9,7 +9,7 @@ from constructions.errors import InputError
 from constructions.exact.ranges import check_count
 from constructions.exact.rationals import brief
 from constructions.matrices.arrays import Array, Shape, check_size, of_entries
-from verify.claims.domains.base import Domain, Merge, Size
+from verify.claims.domains.base import Domain, EmptyDomainError, Merge, Size
 from verify.claims.domains.containers import Sequences
 from verify.claims.domains.scalars import rationals, smaller_denominators
 from verify.claims.domains.scope import Scope, Symbols, numbered_space
@@ -22,8 +22,8 @@ A = TypeVar("A", bound=Array)
 Dimension: TypeAlias = int | str | None
 
 SHARED_DIMENSION = "dimension"
-FARTHEST_DIMENSION = 12
-"""Where the climb to large sizes stops: further out, ties between eigenvalues go undecided."""
+# Where the climb to large sizes stops, for vectors and for matrices.
+_FARTHEST = {1: 4096, 2: 16}
 
 
 class Arrays(Domain[A]):
@@ -41,12 +41,19 @@ class Arrays(Domain[A]):
         self._entry = entries or rationals(None, None)
 
     def _shape(self, scope: Scope) -> Shape:
-        if isinstance(scope, Source) and scope.far and scope.far.size > FARTHEST_DIMENSION:
-            for axis in self._axes:
-                if isinstance(axis, str) and axis not in scope.spaces:
-                    most = min(FARTHEST_DIMENSION, scope.most_points or FARTHEST_DIMENSION)
-                    scope.spaces[axis] = numbered_space(most, axis)
+        if isinstance(scope, Source) and scope.far and scope.far.size:
+            self._choose_far_dimensions(scope)
         return tuple(a if isinstance(a, int) else len(scope.space(a)) for a in self._axes)
+
+    def _choose_far_dimensions(self, source: Source) -> None:
+        farthest = _FARTHEST[len(self._axes)]
+        for axis in self._axes:
+            if isinstance(axis, str):
+                is_free = axis not in source.spaces
+                if len(source.space(axis)) > farthest:
+                    if not is_free:
+                        raise EmptyDomainError(f"the search takes matrices up to {farthest} rows")
+                    source.spaces[axis] = numbered_space(farthest, axis)
 
     def _free(self, value: A) -> tuple[Any, ...]:
         return value.entries
