@@ -71,7 +71,7 @@ def _vanishes_by_symmetry(polynomial: Polynomial, atoms: Sequence[Atom]) -> bool
     roots = sorted({p for monomial in polynomial for p, _ in monomial if atoms[p].kind == "root"})
     if not roots:
         return False
-    # Roots that differ by a rational shift, like the eigenvalues of A and A + c·I, share an unknown.
+    # Roots that differ by a rational shift, as for A and A + c·I, share an unknown.
     standard = [standard_root(*atoms[position].argument[:2], shift=True) for position in roots]
     unknowns = sorted({form[:2] for form in standard})
     ring = flint().fmpq_mpoly_ctx.get(("x", len(unknowns)), "lex")
