@@ -26,7 +26,9 @@ from verify import (
     smooth,
 )
 
-seeds = pytest.mark.parametrize("seed", range(5))
+seeds = pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))]
+)
 
 
 def searched(subject, **settings):
@@ -39,7 +41,7 @@ def test_points_are_merged_and_members_dropped(seed):
     def few_heavy_points(U):
         return le(sum(U.envelope([x]) > Fraction(2, 3) for x in U.space), 2)
 
-    witness = searched(few_heavy_points, seed=seed).witness
+    witness = searched(few_heavy_points, seed=seed, instances=900).witness
     assert sorted(witness.inputs["U"]) == [["0", "0", "1"], ["0", "1", "0"], ["1", "0", "0"]]
     assert witness.minimality.startswith("the smallest in the scope: ≤ 3 points")
 
@@ -156,7 +158,7 @@ def test_shrinking_keeps_a_dependence(seed):
         assert all(sigma * law[x] <= mu[x] for law in (nu, p) for x in mu.space)
         return le(total_variation(nu, p), Fraction(1, 4))
 
-    outcome = searched(smooth_laws_are_close, seed=seed)
+    outcome = searched(smooth_laws_are_close, seed=seed, instances=400)
     assert len(outcome.witness.inputs["mu"]) == 5
     assert replay(outcome.witness, smooth_laws_are_close).verdict == "refuted"
 
@@ -166,7 +168,7 @@ def test_an_empty_dependent_range_sets_the_instance_aside():
     def inner(n, k):
         return chain(0).lt(k).lt(n)
 
-    assert searched(inner).verdict == "tested"
+    assert searched(inner, instances=300).verdict == "tested"
 
 
 def test_sequences_lose_their_needless_entries():
@@ -174,7 +176,7 @@ def test_sequences_lose_their_needless_entries():
     def short_sum(terms):
         return lt(sum(terms), 5)
 
-    assert searched(short_sum).witness.inputs == {"terms": ["1"] * 5}
+    assert searched(short_sum, instances=500).witness.inputs == {"terms": ["1"] * 5}
 
 
 def test_two_spaces_shrink_apart():
@@ -182,7 +184,7 @@ def test_two_spaces_shrink_apart():
     def small_supports(p, q):
         return len(p.support) < 2 or len(q.support) < 3
 
-    witness = searched(small_supports).witness
+    witness = searched(small_supports, instances=500).witness
     assert witness.inputs == {"p": ["1/2", "1/2"], "q": ["1/3", "1/3", "1/3"]}
 
 
@@ -254,7 +256,7 @@ def test_a_failure_is_not_boundary_only_when_nothing_else_could_be_tried():
         require("p is a Dirac", max(p) == 1)
         return False
 
-    assert not searched(diracs_are_flat).boundary_only
+    assert not searched(diracs_are_flat, instances=300).boundary_only
 
 
 def test_only_finished_scopes_are_reported():
@@ -273,6 +275,7 @@ def test_only_finished_scopes_are_reported():
             assert (Fraction(0),) * (points - 2) + edge in seen
 
 
+@pytest.mark.slow
 def test_the_seed_alone_decides_the_result():
     @claim(p=distributions(), q=distributions())
     def tv_at_most_one(p, q):

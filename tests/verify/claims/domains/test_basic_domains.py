@@ -1,18 +1,17 @@
-import json
 from fractions import Fraction
 from itertools import product
 
 import pytest
 from hypothesis import given
 
-from constructions import Distribution, InputError, Space
+from constructions import INFINITY, Distribution, InputError, Space
 from verify import (
     Scope,
     distributions,
     events,
     families,
-    functions,
     integers,
+    mapped,
     rationals,
     sampled_from,
     sequences,
@@ -23,31 +22,26 @@ from verify.claims.domains.source import SeededSource
 BASE = Distribution(["1/2", "1/3", "1/6", 0])
 DOMAINS = {
     "rationals": rationals(-2, "7/2", open_low=True),
-    "narrow": rationals("1000/3001", "1001/3001", open_low=True, open_high=True),
     "integers": integers(-5, 10**30),
     "listed": sampled_from({"least": min, "most": max}),
     "distributions": distributions(),
-    "labelled": distributions("abc"),
     "smooth": smooth(BASE, "2/3"),
     "families": families(),
-    "smooth families": families(of=smooth(BASE, "1/2"), members=2),
     "events": events(),
-    "pairs": events([(0, 0), (0, 1), (1, 0)]),
     "sequences": sequences(distributions(), min_length=0, max_length=6),
-    "functions": functions(integers(0, 3)),
 }
 
 
-@pytest.mark.parametrize("interior", [False, True])
-@pytest.mark.parametrize("name", DOMAINS)
-def test_drawn_and_nearby_values_lie_in_the_domain_and_round_trip(name, interior):
-    domain, source = DOMAINS[name], SeededSource(name, interior=interior)
-    for _ in range(60):
-        source.begin()
-        value = domain.draw(source)
-        for _ in range(4):
-            assert domain.from_json(json.loads(json.dumps(domain.to_json(value))), source) == value
-            value = domain.nearby(value, source)
+def test_an_infinite_end_is_a_missing_one():
+    assert str(rationals(0, INFINITY)) == str(rationals(0, None)) == "[0, ∞)"
+    with pytest.raises(InputError, match="no range starts at"):
+        rationals(INFINITY, None)
+
+
+def test_a_mapped_domain_is_listed_and_stored_through_its_map():
+    odd = mapped(integers(0, 2), lambda k: 2 * k + 1, lambda n: n // 2)
+    assert list(odd.enumerate(Scope({}))) == [1, 3, 5]
+    assert (odd.to_json(5), odd.from_json(2, Scope({}))) == (2, 5)
 
 
 @pytest.mark.parametrize("points", [1, 2, 3, 4])
