@@ -14,6 +14,7 @@ from verify.processes.executors import Executor
 from verify.search.tally import Tally
 
 _MAX_FAILING_STEPS = 6
+_LARGE = 16
 _LEAST_INTERIOR_INSTANCES = 5
 
 
@@ -35,7 +36,7 @@ class Refutation:
         has_constant = bool(self.standing.needed)
         self.witness = executor.call(searches.shrink, task, self.witness)
         self._judge_other_steps(task, executor)
-        if self.witness.boundary:
+        if self.witness.boundary and not _is_large(self.witness):
             self._look_away_from_boundary(task, executor)
         if has_constant and task.options.constant is not None:
             self.witness = _with_constant(task, executor, self.witness)
@@ -78,6 +79,12 @@ class Refutation:
         if not tally.is_settled and not tally.undecided and not task.claim.unbounded:
             least = 1 if tally.exhaustive else _LEAST_INTERIOR_INSTANCES
             self.boundary_only = tally.applicable - tally.trivial >= least
+
+
+def _is_large(witness: Witness) -> bool:
+    """Among many entries some are nearly always extreme, and a second such witness is dear."""
+    lengths = (len(value) for value in witness.inputs.values() if isinstance(value, list))
+    return max((*lengths, *(space.points for space in witness.spaces)), default=0) > _LARGE
 
 
 def _with_constant(task: Task, executor: Executor, witness: Witness) -> Witness:

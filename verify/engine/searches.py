@@ -17,7 +17,7 @@ from verify.search.tally import Recorder, Tally, tallied
 
 _MAX_SHRINK_BUDGET = 4000
 _FURTHER_SEARCH_WORK = 6_000_000
-_LEAST_FURTHER_INSTANCES = 50
+_LEAST_FURTHER_INSTANCES = 100
 
 
 def examples(task: Task) -> Tally:
@@ -44,6 +44,12 @@ def climb(task: Task, budget: int, counts_distinct: bool) -> Tally:
         Climb(recorder, task.seed("climb"), task.options.budget(task.claim)).run()
 
     return tallied(task, budget, explore)
+
+
+def in_floats(task: Task) -> Tally:
+    from verify.search.floats.stage import search_in_floats
+
+    return search_in_floats(task)
 
 
 def _times_the_default(task: Task) -> int:

@@ -1,4 +1,4 @@
-"""One whole search: examples, small scopes, shards and the climb, wherever they are run."""
+"""One whole search: examples, small scopes, shards, the climb and the stage in floats."""
 
 from collections.abc import Callable
 
@@ -51,7 +51,9 @@ def explore(
     early = max(0, budget - tally.instances - reserved)
     if shards(0, early) or not reserved:
         return tally
-    if not is_settled_by(executor.call(searches.climb, task, reserved, tally.distinct is not None)):
+    if is_settled_by(executor.call(searches.climb, task, reserved, tally.distinct is not None)):
+        return tally
+    if not is_settled_by(executor.call(searches.in_floats, task)):
         shards(-(-early // SHARD_SIZE), budget - tally.instances)
     return tally
 

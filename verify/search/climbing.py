@@ -5,6 +5,7 @@ again on the next. All work is measured, so a ladder ends by itself where it get
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
@@ -31,6 +32,7 @@ _WEIGHTS = {"size": 4, "integer": 2, "digits": 1}
 _WEIGHT_OF_THE_REST = 3
 _MOST_DRAWS_ON_A_RUNG = 12
 _KEPT_PATTERNS = 2
+_PATTERNS_TO_CHOOSE_FROM = 6
 _STEEPEST_GROWTH = 12
 _WATCHED_DRAWS = 4
 _LARGEST_WATCHED_SIZE = 48
@@ -126,7 +128,7 @@ class Climb:
             # A rung may overdraw the ladder's allowance, so that its top is not lost by a hair.
             wanted = max(share, _STEEPEST_GROWTH * cost, (start - floor) // 3)
             limit = min(wanted, self._judge.left - floor * 3 // 4)
-            pattern = kept[draw] if draw < len(kept) else next(self._patterns)
+            pattern = kept[draw] if draw < len(kept) else self._fresh_pattern(far)
             try:
                 if find := self._draw(far, pattern, limit, _most_bytes(far, met)):
                     finds.append(find)
@@ -148,6 +150,19 @@ class Climb:
         dear = self._passed.get(axis, [])[-2:]
         self._finds = [find for find in self._finds if getattr(find.far, axis) not in dear]
         self._passed[axis] = self._passed.get(axis, [])[:-2]
+
+    def _fresh_pattern(self, far: Far) -> int:
+        """One that makes use of the rung, if there is one. Many stay within the usual ranges."""
+        for _ in range(0 if far.size else _PATTERNS_TO_CHOOSE_FROM):
+            # On the lowest rung a draw is cheap, and it takes the same turns as on any other.
+            lowest = Far(integer=INTEGERS[0]) if far.integer else Far(digits=DIGITS[0])
+            source = self._source(lowest, pattern := next(self._patterns))
+            source.begin()
+            with suppress(Exception):
+                self._inputs.draw(source)
+            if source.has_extreme:
+                return pattern
+        return next(self._patterns)
 
     def _source(self, far: Far, pattern: int) -> Source:
         source = self._inputs.source(f"{self._seed}/{pattern}", self._evaluator.focus.interior)

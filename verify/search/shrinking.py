@@ -27,6 +27,7 @@ SHRINKING_WORK = 6_000_000
 _ORDERED_RUNS = 10
 _RANDOM_RUNS = 4
 _BOLD_MOVES = 30
+_WORK_PER_CANDIDATE = 200
 
 
 def _order(instance: Instance, picks: int = 0) -> Order:
@@ -57,7 +58,7 @@ class Shrinker:
         work: int = SHRINKING_WORK,
     ) -> None:
         # A long witness has too many simplifications to try, and its first few matter most.
-        self._effort = Effort(work // 3 if _is_large(failure.instance) else work)
+        self._effort = Effort(work // 3) if _is_large(failure.instance) else Effort(work, stretch=4)
         self._evaluator = evaluator
         self._inputs = evaluator.inputs
         self._source = self._inputs.source(seed, evaluator.focus.interior)
@@ -127,7 +128,7 @@ class Shrinker:
         if instance is None or _order(instance) >= self._order:
             # Making a candidate can cost as much as evaluating one.
             self._left -= 1
-            self._effort.charge(share=2)
+            self._effort.charge(_WORK_PER_CANDIDATE * (10 if _is_large(self.best.instance) else 1))
             return False
         first = self._evaluate_like(self.best, instance)
         if self._keep(first):
@@ -194,7 +195,7 @@ class Shrinker:
                 source.begin("grid", source.integer(1, max(4, min(self._order[3], 32))))
             else:
                 source.begin()
-            self._effort.charge(share=4)
+            self._effort.charge(_WORK_PER_CANDIDATE)
             with suppress(EmptyDomainError):
                 instance = inputs.draw(source)
                 if _order(instance) < self._order:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -226,7 +227,7 @@ class Recorder:
         if isinstance(statement, Relation) and _has_room(seen, name):
             # The left side of an identity may well be a difference that is always zero.
             left = None if statement.symbol == "=" else sides[not statement.is_upper_bound]
-            if seen.setdefault(name, left) != left:
+            if seen.setdefault(name, left) != left or left in (math.inf, -math.inf):
                 seen[name] = None
 
     def _record_constant(self, statement: Asymptotic, evaluation: Evaluation) -> None:

@@ -152,9 +152,12 @@ class Effort:
 
     _EVERY = 32
     _FIRST = 3
+    _ENOUGH = 500
 
-    def __init__(self, allowance: int) -> None:
+    def __init__(self, allowance: int, stretch: int = 1) -> None:
+        """Dear computations may get up to `stretch` times the allowance, so that enough are done."""
         self.left = allowance
+        self._most = allowance * stretch
         self._count = 0
         self._typical = 0
 
@@ -162,16 +165,18 @@ class Effort:
         """Raises WorkExceeded when the allowance is gone."""
         self._count += 1
         if self._count > self._FIRST and self._count % self._EVERY:
-            self.charge()
+            self.charge(self._typical)
             return compute()
         with Meter(self.left) as meter:
             result = compute()
+        if self._count == 1:
+            self.left = max(self.left, min(self._most, self._ENOUGH * meter.spent))
         self._typical = (self._typical + meter.spent) // 2 if self._typical else meter.spent
         self.left -= meter.spent
         return result
 
-    def charge(self, share: int = 1) -> None:
-        """Count one typical computation, or that part of one."""
-        self.left -= self._typical // share
+    def charge(self, work: int) -> None:
+        """Count work that was not measured."""
+        self.left -= work
         if self.left < 0:
             raise WorkExceeded

@@ -8,7 +8,6 @@ import pytest
 
 from constructions import UndecidedError, entropy, kl, log, sqrt, total_variation
 from verify import (
-    Witness,
     check,
     claim,
     distributions,
@@ -23,6 +22,7 @@ from verify import (
     require,
     sequences,
 )
+from verify.outcomes.witness import Witness
 from verify.search.work import Meter, WorkExceeded
 
 UNIT = rationals(0, 1)
@@ -116,7 +116,8 @@ def test_declared_limits_are_kept():
 
     @claim(p=distributions(), s=sequences(UNIT, max_length=9), n=integers(1, search_to=70))
     def recorded(p, s, n):
-        seen.append((len(p), len(s), n))
+        if isinstance(n, int):
+            seen.append((len(p), len(s), n))
         return le(p[0], 1)
 
     searched(recorded, max_points=10)

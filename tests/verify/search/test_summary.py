@@ -72,10 +72,10 @@ def test_a_vacuous_claim_says_what_was_tried():
 
 
 def test_thin_passes_are_called_so():
-    @claim(p=distributions(6))
-    def seldom(p):
-        require("p is the first Dirac", p.scaled()[0] == (1, 0, 0, 0, 0, 0))
-        return le(p[0], 1)
+    @claim(n=integers(1, 10**9))
+    def seldom(n):
+        require("n is 7", n in {7})
+        return le(n, 8)
 
     @claim(p=distributions())
     def impossible_event(p):

@@ -412,6 +412,7 @@ def sampled_from(values: Iterable[T] | Mapping[str, T]) -> Domain[T]:
         if isinstance(value, float):
             rational(value, "a listed value")
     domain = SampledFrom(listed, names)
-    if any(domain.from_json(domain.to_json(v), Scope({})) != v for v in listed):
+    read_back = ((value, domain.from_json(domain.to_json(value), Scope({}))) for value in listed)
+    if any(back is not value and back != value for value, back in read_back):
         raise InputError("a witness could not tell these values apart; give them names in a dict")
     return domain

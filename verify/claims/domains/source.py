@@ -61,6 +61,8 @@ class Source(Scope, ABC):
     """
 
     far: Far | None = None
+    has_extreme = False
+    """Whether the instance so far has a huge or a tiny number. Far out, not every one does."""
     most_points: int | None = None
     """A limit on spaces that the user declared, which holds far out too."""
 
@@ -89,6 +91,7 @@ class Source(Scope, ABC):
         self.denominator = denominator or self.choice(_DENOMINATORS)
         self._kinship = self.choice(_KINSHIPS)
         self._earlier = []
+        self.has_extreme = False
 
     def _new_space(self, name: SpaceName) -> Space:
         low, high = self.points
@@ -113,7 +116,10 @@ class Source(Scope, ABC):
 
     def shape(self, count: int) -> list[int]:
         """Weights with a pattern: constant, two-valued, geometric, sorted, spiked and the like."""
-        return shaped_weights(count, self.tiny(), self.integer)
+        weights = shaped_weights(count, tiny := self.tiny(), self.integer)
+        if self.far and self.far.digits and max(weights) > min(filter(None, weights)) * isqrt(tiny):
+            self.has_extreme = True
+        return weights
 
     def tiny(self) -> int:
         """The reciprocal of a small number, on a log scale."""
@@ -124,6 +130,7 @@ class Source(Scope, ABC):
     def huge(self, most: int) -> int:
         """An integer up to `most`: far out, of the order that has been reached."""
         top = min(most, self.far.integer) if self.far and self.far.integer else most
+        self.has_extreme = True
         return self.integer(-(-top // 3), top)
 
     def rescaled(self, value: Fraction) -> Fraction:
@@ -260,6 +267,7 @@ class Source(Scope, ABC):
         """Small scalars matter on the scale of one over the instance's size, or its root."""
         scale = max(far.size, far.integer)
         if far.digits and not (scale and self.chance(1, 2)):
+            self.has_extreme = True
             return self.tiny()
         scale = self.choice((scale, scale, isqrt(scale), self.magnitude(scale + 1)))
         return max(2, scale * self.choice((1, 2, 4, 4, 4, 8, 16)) // 4)
