@@ -1,9 +1,10 @@
 """Making a failing instance small, and saying how small it is known to be."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice, permutations, product, takewhile
+from functools import partial
+from itertools import cycle, islice, permutations, product, takewhile
 from typing import TypeAlias
 
 from verify.claims.domains.base import EmptyDomainError
@@ -27,6 +28,7 @@ SHRINKING_WORK = 6_000_000
 _ORDERED_RUNS = 10
 _RANDOM_RUNS = 4
 _BOLD_MOVES = 30
+_LEAST_TRIES = 1000
 _WORK_PER_CANDIDATE = 200
 
 
@@ -141,35 +143,50 @@ class Shrinker:
         return any(map(self._keep, runs))
 
     def _descend(self) -> None:
-        self._left = max(self._budget, 1000)
-        improved = True
-        while improved:
-            candidates = self._simplifications(self.best.instance)
-            improved = any(map(self._try, takewhile(lambda _: self._left > 0, candidates)))
+        """Take the kinds of move in turn, each while it helps, until none does."""
+        self._left = max(self._budget, _LEAST_TRIES)
+        moves: list[Callable[[Instance], Iterator[Instance | None]]] = [
+            self._fewer_points,
+            self._fewer_terms,
+            self._roundings,
+            *(
+                partial(self._simpler_values, name)
+                for name in self.best.instance.values
+                if name not in self._inputs.pinned
+            ),
+            lambda instance: iter([instance]),
+        ]
+        futile = 0
+        for move in cycle(moves):
+            futile += 1
+            while any(
+                map(self._try, takewhile(lambda _: self._left > 0, move(self.best.instance)))
+            ):
+                futile = 1
+            if futile == len(moves) or self._left <= 0:
+                return
 
-    def _simplifications(self, instance: Instance) -> Iterator[Instance | None]:
+    def _fewer_points(self, instance: Instance) -> Iterator[Instance | None]:
         inputs = self._inputs
         for name in inputs.free:
             size = len(instance.spaces.get(name, ()))
             for fewer in shorter_lengths(inputs.points[0], size) if size > LONG_ROW else ():
-                yield from (
-                    inputs.resized(instance, name, fewer, evenly) for evenly in (False, True)
-                )
+                for evenly in (False, True):
+                    yield inputs.resized(instance, name, fewer, evenly)
             if size > inputs.points[0]:
                 pairs = permutations(reversed(range(size)), 2)
                 for lost, kept in islice(pairs, LONG_ROW**2 if size <= LONG_ROW else LONG_ROW):
                     yield inputs.merged(instance, name, lost, kept)
-        for name, value in instance.values.items():
+
+    def _fewer_terms(self, instance: Instance) -> Iterator[Instance | None]:
+        """Each candidate is dear until it is short, so the bold moves come before rounding."""
+        for name in instance.values:
             if _is_long(instance, name):
-                # Each candidate is dear until it is short, so the bold moves come before rounding.
-                bold = islice(instance.domains[name].simpler(value), _BOLD_MOVES)
-                yield from (inputs.changed(instance, {name: simpler}) for simpler in bold)
-        yield from self._roundings(instance)
-        for name, value in instance.values.items():
-            if name not in inputs.pinned:
-                for simpler in instance.domains[name].simpler(value):
-                    yield inputs.changed(instance, {name: simpler})
-        yield instance
+                yield from islice(self._simpler_values(name, instance), _BOLD_MOVES)
+
+    def _simpler_values(self, name: str, instance: Instance) -> Iterator[Instance | None]:
+        for simpler in instance.domains[name].simpler(instance.values[name]):
+            yield self._inputs.changed(instance, {name: simpler})
 
     def _roundings(self, instance: Instance) -> Iterator[Instance | None]:
         """All inputs rounded at once, which keeps ties between them."""
@@ -183,7 +200,7 @@ class Shrinker:
     def _resample(self) -> None:
         """Leave a local minimum by drawing smaller instances."""
         source, inputs = self._source, self._inputs
-        for _ in range(self._budget // 3):
+        for _ in range(max(self._budget, _LEAST_TRIES) // 3):
             largest = max(
                 (len(self.best.instance.spaces.get(n, ())) for n in inputs.free), default=1
             )

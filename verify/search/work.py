@@ -155,7 +155,7 @@ class Effort:
     _ENOUGH = 500
 
     def __init__(self, allowance: int, stretch: int = 1) -> None:
-        """Dear computations may get up to `stretch` times the allowance, so that enough are done."""
+        """Dear computations get up to `stretch` times the allowance, so that enough are done."""
         self.left = allowance
         self._most = allowance * stretch
         self._count = 0
