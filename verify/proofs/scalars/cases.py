@@ -140,6 +140,13 @@ class CaseSearch:
     def _have(self, goal: ScriptGoal, wanted: SignGoal) -> tuple[Any, ...]:
         """If it seems false only between whole numbers, the nearest such gap is removed first."""
         region, wrong = goal.region, samples.violations(wanted)
+        for name in goal.script.floors.values():
+            whole = unknown(name)
+            is_split = name not in wanted.f.variables or any(
+                region.signs(g) <= NONNEGATIVE for g in (-whole, whole - 1)
+            )
+            if not is_split:
+                return "integer", node_for(term_for(whole))
         if wrong.any() and self.peeled < _MAX_PEELED:
             for name in sorted(goal.script.integers):
                 seen = samples.values(goal.values[name], region.box)[wrong]

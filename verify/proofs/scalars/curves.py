@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import count
+from string import digits
 
 from verify.proofs.kernel import functions
 from verify.proofs.kernel.boxes import POSITIVE, End
@@ -16,14 +18,16 @@ from verify.proofs.kernel.quotients import (
     constant,
     factors,
     of_atom,
+    product,
     total,
     unknown,
 )
 from verify.proofs.kernel.regions import OpenSign, Region
 from verify.proofs.kernel.work import TooMuchWork, remembered
-from verify.proofs.scalars.samples import seen_signs
+from verify.proofs.scalars.samples import only_sign, seen_signs
 
 Cut = tuple[str, Quotient]
+_SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 
 
 def by_power(f: Quotient, atom: Indeterminate) -> dict[int, Quotient]:
@@ -40,9 +44,11 @@ def open_factors(f: Quotient, region: Region) -> list[Quotient]:
 
 
 def fresh_name(name: str, region: Region) -> str:
-    while name in dict(region.box):
-        name += "′"
-    return name
+    """x₁ for x, and x₂ for x₁."""
+    stem = name.rstrip(_SUBSCRIPTS)
+    last = int(name[len(stem) :].translate(str.maketrans(_SUBSCRIPTS, digits)) or 0)
+    names = (stem + str(k).translate(str.maketrans(digits, _SUBSCRIPTS)) for k in count(last + 1))
+    return next(fresh for fresh in names if fresh not in dict(region.box))
 
 
 def _sign(f: Quotient, region: Region) -> int:
@@ -151,16 +157,36 @@ def _finite_ends(name: str, region: Region) -> int:
 
 def is_inside(cut: Cut, region: Region) -> bool:
     name, at = cut
-    return all(seen_signs(g, region.box) == {1} for g in _gaps(at, dict(region.box)[name]))
+    low, high = dict(region.box)[name]
+    if at.rational is not None:
+        return low < at.rational < high
+    return all(seen_signs(g, region.box) == {1} for g in _gaps(at, (low, high)))
+
+
+def zeros_among(f: Quotient, cuts: list[Cut], region: Region) -> Iterator[Cut]:
+    return (cut for cut in cuts if is_inside(cut, region) and _vanishes(f, [cut], region))
+
+
+def plain_zeros(f: Quotient, region: Region) -> Iterator[Cut]:
+    """The simplest values of one variable at which f vanishes."""
+    guesses = [(x, constant(c)) for x in sorted(f.variables) for c in (0, Fraction(1, 2), 1)]
+    return zeros_among(f, guesses, region)
 
 
 def tight_cuts(f: Quotient, region: Region) -> Iterator[tuple[Cut, bool]]:
     """Where f or one of its slopes has a zero that can be written, and whether f is 0 there."""
     names = sorted(f.variables)
-    guesses = [(x, constant(c)) for x in names for c in (0, Fraction(1, 2), 1)]
-    guesses += [(x, unknown(y)) for x in names for y in names if x != y]
-    found = [cut for cut in guesses if is_inside(cut, region) and _vanishes(f, cut, region)]
+    guesses = [(x, unknown(y)) for x in names for y in names if x != y]
+    found = [*plain_zeros(f, region), *zeros_among(f, guesses, region)]
     yield from ((cut, True) for cut in found)
+    if not found and len(names) > 1:
+        # Where f vanishes only once all are equal, the cuts put them in order.
+        for last in (ONE, unknown(names[-1])):
+            cuts = [(x, last) for x in names if unknown(x) != last]
+            inner = [cut for cut in cuts if is_inside(cut, region)]
+            if inner and not found and _vanishes(f, cuts, region):
+                found.append(inner[0])
+                yield inner[0], True
     for g in _slopes(f, region):
         for factor in open_factors(g, region):
             if len(factor.top) > 12 or len(seen_signs(factor, region.box)) < 2:
@@ -168,7 +194,7 @@ def tight_cuts(f: Quotient, region: Region) -> Iterator[tuple[Cut, bool]]:
             for cut, _ in cuts_towards(factor, region)[:3]:
                 if cut not in found:
                     found.append(cut)
-                    yield cut, _vanishes(f, cut, region)
+                    yield cut, _vanishes(f, [cut], region)
 
 
 def _slopes(f: Quotient, region: Region) -> Iterator[Quotient]:
@@ -179,9 +205,11 @@ def _slopes(f: Quotient, region: Region) -> Iterator[Quotient]:
             yield derivative(f / weight, name)
 
 
-def _vanishes(f: Quotient, cut: Cut, region: Region) -> bool:
+def _vanishes(f: Quotient, cuts: list[Cut], region: Region) -> bool:
     try:
-        return not substituted(f, *cut, region.box)
+        for cut in cuts:
+            f = substituted(f, *cut, region.box)
+        return not f
     except TooMuchWork:
         raise
     except Rejected:
@@ -194,31 +222,30 @@ def weights(f: Quotient, name: str, region: Region) -> list[Quotient]:
     found = []
     moving = moving_atoms(f, name)
     for atom in moving:
-        if atom.kind == "variable":
-            continue
         scales = by_power(f, atom)
-        if atom.kind in ("log", "normal_cdf"):
+        if atom.kind == "variable":
+            is_exp = any(other.kind == "exp" for other in moving_atoms(scales[max(scales)], name))
+            candidates = [scales[max(scales)]] if is_exp else []
+        elif atom.kind in ("log", "normal_cdf"):
             candidates = [scales[max(scales)]]
         else:
             candidates = [of_atom(atom) ** max(scales)] if atom.kind == "exp" else []
             candidates += [scales[max(scales)] * of_atom(atom) ** max(scales)]
         for weight in candidates:
-            signs = seen_signs(weight, region.box)
-            if name in weight.variables and len(signs) == 1 and len(weight.top) <= 12:
-                found.append(weight * signs.pop())
+            weight = product(g**k for g, k in factors(weight.numerator)[1] if name in g.variables)
+            if (
+                weight.variables
+                and len(weight.top) <= 12
+                and (sign := only_sign(weight, region.box))
+            ):
+                found.append(weight * sign)
     return list(dict.fromkeys(found))[:4]
 
 
-def signed_parts(f: Quotient, region: Region) -> Quotient:
+def positive_part(f: Quotient, region: Region) -> Quotient:
     """The sum of the terms of a polynomial that are seen to be positive."""
     terms = (
-        scale * _monomial(f.atoms, powers) for powers, scale in coefficients(f, f.atoms).items()
+        scale * product(of_atom(atom) ** k for atom, k in zip(f.atoms, powers, strict=True))
+        for powers, scale in coefficients(f, f.atoms).items()
     )
-    return total(term for term in terms if seen_signs(term, region.box) == {1})
-
-
-def _monomial(atoms: tuple[Indeterminate, ...], powers: tuple[int, ...]) -> Quotient:
-    result = ONE
-    for atom, k in zip(atoms, powers, strict=True):
-        result *= of_atom(atom) ** k
-    return result
+    return total(term for term in terms if only_sign(term, region.box) == 1)

@@ -13,7 +13,13 @@ from verify.proofs.kernel.rules import RULES, Goal, SignGoal, prepared
 from verify.proofs.kernel.work import TooMuchWork, spend
 from verify.proofs.scalars import samples
 from verify.proofs.scalars.linear import combination
-from verify.proofs.scalars.moves import Move, analytic_moves, rearrangements, simplifications
+from verify.proofs.scalars.moves import (
+    Move,
+    analytic_moves,
+    rearrangements,
+    simplifications,
+    sure_moves,
+)
 from verify.proofs.scalars.premises import moves_with_premises
 from verify.proofs.scalars.substitutions import inversions, substitutions
 from verify.proofs.scalars.writing import ProofStep
@@ -152,6 +158,7 @@ class InequalitySearch:
         if goal.region.assumed:
             kinds += [moves_with_premises]
         if goal.f.bottom.is_one() and goal.f.atoms:
+            kinds += [sure_moves]
             if not goal.region.assumed:
                 kinds += [partial(substitutions, hinted=self.hinted)]
             kinds += [rearrangements, lambda _: iter([_COSTLY]), analytic_moves, inversions]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -33,7 +33,8 @@ from verify.proofs.scalars.curves import (
     by_power,
     fresh_name,
     moving_atoms,
-    signed_parts,
+    plain_zeros,
+    positive_part,
     tight_cuts,
     weights,
 )
@@ -81,39 +82,60 @@ def simplifications(goal: SignGoal) -> Iterator[Move]:
                 return
 
 
+def _divided(weight: Quotient, move: Move) -> Move:
+    return move if weight is ONE else replace(move, rule="divide", arguments=(weight,), then=move)
+
+
+def sure_moves(goal: SignGoal) -> Iterator[Move]:
+    """Those that lose nothing: a variable in which f plainly grows, or a point where f is 0."""
+    f, region = goal.f, goal.region
+    for name in _by_simplicity(f):
+        if region.without(name) != region:
+            continue
+        for weight in (ONE, *weights(f, name, region)):
+            slope = derivative(f / weight, name)
+            sign = only_sign(slope, region.box)
+            if sign and region.signs(slope * sign) <= goal.signs:
+                yield _divided(weight, Move(0, "monotone", (name, sign < 0, False), is_final=True))
+    for cut in plain_zeros(f, region):
+        yield cut_move(cut, region, is_final=True)
+
+
+def _by_simplicity(f: Quotient) -> list[str]:
+    return sorted(f.variables, key=lambda name: (len(moving_atoms(f, name)), name))
+
+
 def rearrangements(goal: SignGoal) -> Iterator[Move]:
     """Squares that can be completed, and sums whose parts are each not negative."""
-    f, box = goal.f, goal.region.box
+    f, region, box = goal.f, goal.region, goal.region.box
     for atom in f.atoms:
         scales = by_power(f, atom)
         if not atom.variables or max(scales) != 2 or 1 not in scales:
             continue
-        if goal.region.signs_on_box(scales[2]) == {1}:
+        if region.signs_on_box(scales[2]) == {1}:
             square = scales[2] * (of_atom(atom) + scales[1] / scales[2] / 2) ** 2
-            is_plain = len(scales[2].top) == 1 and all(a.name for a in f.atoms)
-            yield Move(0 if is_plain else 1, "add", (f - square,))
-    if len(f.top) <= 24:
-        for atom in f.atoms:
-            part = by_power(f, atom).get(0)
-            if part and only_sign(part, box) == 1 and only_sign(f - part, box) == 1:
-                yield Move(0, "add", (part,))
-                break
+            is_free = dict(box).get(atom.name) == (-INFINITY, INFINITY) and not region.assumed
+            is_free &= moving_atoms(f, atom.name) == [atom]
+            is_easy = region.signs(f - square) <= goal.signs
+            yield Move(0 if is_free or is_easy else 1, "add", (f - square,), is_final=is_free)
+    for atom in f.atoms if len(f.top) <= 24 else ():
+        part = by_power(f, atom).get(0)
+        if part and only_sign(part, box) == 1 and only_sign(f - part, box) == 1:
+            yield Move(1, "add", (part,))
+            break
 
 
 def _slopes(goal: SignGoal, name: str) -> Iterator[Move]:
     strictness = (False, True) if goal.is_strict else (False,)
+    box, where = goal.region.box, samples.inside(goal.region.without(name))
     for weight in (*weights(goal.f, name, goal.region), ONE):
         slope = derivative(goal.f / weight, name)
-        signs = samples.seen_signs(
-            slope, goal.region.box, samples.inside(goal.region.without(name))
-        )
-        moves = []
-        if len(signs) < 2:
-            moves = [Move(1, "monotone", (name, signs == {-1}, s)) for s in strictness]
-        elif len(slope.top) <= 40:
-            moves = [Move(1, "concave", (name, s)) for s in strictness]
-        for move in moves:
-            yield move if weight is ONE else Move(1, "divide", (weight,), then=move)
+        signs = samples.seen_signs(slope, box, where)
+        for is_strict in strictness:
+            if len(signs) < 2:
+                yield _divided(weight, Move(1, "monotone", (name, signs == {-1}, is_strict)))
+            elif len(slope.top) <= 40:
+                yield _divided(weight, Move(1, "concave", (name, is_strict)))
 
 
 def _comparisons(goal: SignGoal) -> Iterator[Move]:
@@ -130,13 +152,15 @@ def _comparisons(goal: SignGoal) -> Iterator[Move]:
                 is_exp = atom.kind == "exp" or any(a.kind == "exp" for a in atom.argument.atoms)
                 sides["logs" if is_exp else "powers", larger] = atom.index
     if any(rule == "logs" for rule, _ in sides):
-        sides.setdefault(("logs", signed_parts(f, goal.region)), 1)
+        sides.setdefault(("logs", positive_part(f, goal.region)), 1)
     for (rule, larger), index in sides.items():
         if only_sign(larger, box) == 1 and (rule == "powers" or only_sign(larger - f, box) == 1):
             yield Move(1, rule, (larger,) if rule == "logs" else (larger, index))
-    logs = [atom for atom in f.atoms if atom.kind == "log"]
-    scales = list(coefficients(f, logs).items())
-    if logs and all(sum(powers) == 1 and s.rational is not None for powers, s in scales):
+    logs = [atom for atom in f.atoms if atom.kind == "log" and (atom.variables or not f.variables)]
+    scales = coefficients(f, logs)
+    rest = scales.pop((0,) * len(logs), ZERO)
+    is_linear = all(sum(k) == 1 and scale.rational is not None for k, scale in scales.items())
+    if logs and is_linear and rest.top.total_degree() <= 1:
         yield Move(1, "exps", (f,))
 
 
@@ -195,13 +219,15 @@ def _turning_cuts(goal: SignGoal, name: str) -> Iterator[Fraction]:
 
 def analytic_moves(goal: SignGoal) -> Iterator[Move]:
     f, region = goal.f, goal.region
-    names = sorted(f.variables, key=lambda name: (len(moving_atoms(f, name)), name))
+    names = _by_simplicity(f)
     slopes = [move for name in names for move in _slopes(goal, name)]
     comparisons = list(_comparisons(goal))
     yield from (move for move in comparisons[:1] if len(f.top) <= 3)
     yield from (move for move in slopes if (move.then or move).rule == "monotone")
-    cuts = sorted(tight_cuts(f, region), key=lambda found: not found[1])
+    cuts = sorted(tight_cuts(f, region), key=lambda found: (not found[1], len(found[0][1].key)))
     for place, (cut, is_tight) in enumerate(cuts[:5]):
+        if is_tight and not cut[1].variables and len(names) == 1:
+            yield cut_move(cut, region, is_final=True)
         yield cut_move(cut, region, 1 if place < 2 and (is_tight or not cuts[0][1]) else 2)
     yield from comparisons
     yield from (move for move in slopes if (move.then or move).rule == "concave")

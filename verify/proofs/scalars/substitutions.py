@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 
@@ -11,51 +11,82 @@ from verify.proofs.kernel import functions
 from verify.proofs.kernel.boxes import INFINITY, End, Range
 from verify.proofs.kernel.errors import Rejected
 from verify.proofs.kernel.evaluation import TermReader
-from verify.proofs.kernel.quotients import ONE, Quotient, of_atom, product, unknown
+from verify.proofs.kernel.quotients import ONE, Quotient, of_atom, product, total, unknown
 from verify.proofs.kernel.regions import Region
 from verify.proofs.kernel.rules import SignGoal, with_range
 from verify.proofs.kernel.statements import Node
 from verify.proofs.kernel.work import TooMuchWork
 from verify.proofs.scalars import samples
-from verify.proofs.scalars.curves import fresh_name, open_factors, solutions
+from verify.proofs.scalars.curves import fresh_name, moving_atoms, open_factors, solutions
 from verify.proofs.scalars.moves import Move
 from verify.proofs.scalars.writing import node_for, term_for
 from verify.symbolic.terms import Term, variables_in
 
 
 def substitutions(goal: SignGoal, hinted: Sequence[Quotient]) -> Iterator[Move]:
-    """Those that leave fewer variables or functions cost nothing; hinted ones cost little."""
-    before = _complexity(goal.f)
+    """One that removes a variable, a root or the last function is always made."""
+    variables, functions_before = _complexity(goal.f)
+    if ratio := _ratio(goal):
+        for move, _ in islice(_named(goal, ratio), 1):
+            is_whole = all(0 in ends and INFINITY in map(abs, ends) for ends in _ends(ratio, goal))
+            yield replace(move, is_final=is_whole)
+    later = []
     for value in dict.fromkeys([*hinted, *_parts(goal)]):
         if not value.variables or not value.variables <= goal.f.variables:
             continue
         for move, after in _named(goal, value):
-            if _complexity(after) < before:
-                yield move
-                break
-            if value in hinted:
+            left, functions_left = _complexity(after)
+            is_root = value.atom is not None and value.atom.kind == "root"
+            is_simpler = left <= variables and functions_left < functions_before
+            if left < variables or (is_simpler and (is_root or not functions_left)):
+                yield replace(move, is_final=left < variables or len(value.variables) == 1)
+            elif value in hinted:
                 yield replace(move, cost=1)
+            elif is_simpler:
+                later.append(replace(move, cost=1))
+    yield from later[:2]
+
+
+def _ends(value: Quotient, goal: SignGoal) -> list[Range]:
+    return [ends for name, ends in goal.region.box if name in value.variables]
 
 
 def inversions(goal: SignGoal) -> Iterator[Move]:
     """Brings an infinite end to 0, where more limits can be taken."""
     for name in sorted(goal.f.variables):
         low, high = dict(goal.region.box)[name]
-        has_exp = any(a.kind == "exp" and a.argument.bottom.is_one() for a in goal.f.atoms)
-        if low >= 0 and high == INFINITY and not has_exp and name.count("′") < 2:
+        kinds = {atom.kind for atom in moving_atoms(goal.f, name)}
+        if low >= 0 and high == INFINITY and "log" in kinds and "exp" not in kinds:
             for move, _ in _named(goal, ONE / unknown(name)):
                 yield replace(move, cost=1 if len(goal.f.variables) == 1 else 2)
 
 
+def _ratio(goal: SignGoal) -> Quotient | None:
+    """The ratio of two among some variables in which the inequality is homogeneous."""
+    f, region = goal.f, goal.region
+    signed = [x for x in sorted(f.variables) if 0 not in region.signs_on_box(unknown(x))]
+    if not 2 <= len(signed) <= 4:
+        return None
+    scaled = {x: functions.derivative(f, x) * unknown(x) for x in signed}
+    for size in range(2, len(signed) + 1):
+        for names in combinations(signed, size):
+            # Euler's test.
+            if (total(scaled[x] for x in names) / f).variables.isdisjoint(names):
+                return unknown(names[0]) / unknown(names[-1])
+    return None
+
+
 def _complexity(f: Quotient) -> tuple[int, int]:
     def size(g: Quotient) -> int:
-        return sum(1 + size(atom.argument) for atom in g.atoms if atom.variables and not atom.name)
+        return sum(
+            1 + 2 * size(atom.argument) for atom in g.atoms if atom.variables and not atom.name
+        )
 
     return len(f.variables), size(f)
 
 
 def _parts(goal: SignGoal) -> Iterator[Quotient]:
-    f, region = goal.f, goal.region
+    f = goal.f
     pending = [atom for atom in f.atoms if atom.variables and not atom.name]
     for atom in pending:
         pending += [
@@ -64,10 +95,8 @@ def _parts(goal: SignGoal) -> Iterator[Quotient]:
         if len(atom.variables) > 1:
             yield atom.argument
         yield of_atom(atom)
-    signed = [unknown(x) for x in sorted(f.variables) if 0 not in region.signs_on_box(unknown(x))]
-    if len(f.variables) <= 4 and pending:
+    if len(f.variables) <= 4:
         logs = [atom.argument for atom in pending if atom.kind == "log" and len(atom.variables) > 1]
-        yield from (x / y for x, y in combinations(signed, 2))
         for argument in logs[:2]:
             yield from (argument / atom.argument for atom in f.atoms if atom.kind == "log")
 
