@@ -1,12 +1,12 @@
 """Tables of records, of which the user names the columns: long tables, and chosen masses."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
 from constructions.errors import InputError, TooLargeError
-from constructions.files.cells import NumberReader, brief, is_number, is_value, quoted
+from constructions.files.cells import NumberReader, brief, is_number, is_value, quoted, read_number
 from constructions.files.limits import MAX_LABEL_LENGTH, at_most, check_shape
 from constructions.files.options import Reading
 from constructions.files.tables import TOTALS, Axis, Row, Table, check_rectangular, parse_table
@@ -102,7 +102,7 @@ def _records(
     for row in body:
         filled = [cell for cell in row.cells if cell]
         is_comment = row.cells[0].startswith("#") and row.cells[0][1:2] in ("", " ")
-        if is_comment or row.cells == header or not "".join(filled).strip("-=:"):
+        if is_comment or row.cells == header or not "".join(filled).strip("-=:`"):
             continue
         records.append(row)
     while len(records) > 1 and _is_note(records[-1], records[-2], positions, reading):
@@ -170,6 +170,8 @@ def _long_table(body: Sequence[Row], positions: Sequence[int], reading: Reading)
     member_at, point_at, mass_at = positions
     members, points = _labels(body, member_at, reading), _labels(body, point_at, reading)
     check_shape(len(members), len(points))
+    _check_spellings(body, member_at, point_at, reading)
+    _check_spellings(body, point_at, member_at, reading)
     values = [[Fraction(0)] * len(points) for _ in members]
     seen: dict[tuple[str, str], int] = {}
     for (number, cells), mass in zip(body, _read(body, mass_at, reading), strict=True):
@@ -192,15 +194,34 @@ def _labels(body: Sequence[Row], position: int, reading: Reading) -> dict[str, i
     first_rows: dict[str, int] = {}
     for number, cells in body:
         first_rows.setdefault(cells[position], number)
-    spellings: dict[str, str] = {}
     for label, number in first_rows.items():
         if not label:
             raise InputError(f"row {number}, column {position + 1} is empty; it needs a label")
         at_most(MAX_LABEL_LENGTH, len(label), f"characters in the label {quoted(label)}")
-        if (other := spellings.setdefault(_loosely(label), label)) != label:
-            reading.notify(f"{quoted(other)} and {quoted(label)} were read as different labels")
     labels = list(first_rows)
     if all(is_number(label, reading) for label in labels):
         with suppress(InputError):
             labels = sorted(labels, key=NumberReader(labels, reading))
     return {label: place for place, label in enumerate(labels)}
+
+
+def _check_spellings(body: Sequence[Row], position: int, other: int, reading: Reading) -> None:
+    """Refuses labels that look alike, unless some label of the other column goes with both."""
+    partners: dict[str, set[str]] = {}
+    rows: dict[str, int] = {}
+    for number, cells in body:
+        partners.setdefault(cells[position], set()).add(cells[other])
+        rows.setdefault(cells[position], number)
+    spellings: dict[Hashable, str] = {}
+    for label in partners:
+        key: Hashable = _loosely(label).rstrip(".,;")
+        if is_number(label, reading):
+            with suppress(InputError):
+                key = read_number(label, "a label")
+        first = spellings.setdefault(key, label)
+        if first != label and partners[first].isdisjoint(partners[label]):
+            raise InputError(
+                f"column {position + 1} has {quoted(first)} in row {rows[first]} and "
+                f"{quoted(label)} in row {rows[label]}; spell one label in one way, or make two "
+                "labels differ by more"
+            )

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, cast
 
+from constructions.arguments import expect_function
 from constructions.errors import InputError, TooLargeError
 from constructions.exact.logic import maximum
 from constructions.exact.rationals import NonRational, brief, number
@@ -182,6 +183,7 @@ def matrix_function(A: Rows, f: Callable[[Any], Any]) -> Matrix:
     matrix([[2, 1], [1, 2]])
     """
     A = _symmetric(A, "matrix_function")
+    expect_function(f, "a function of a number, such as exp")
     points: list[Any] = []
     for value in eigenvalues(A):
         if not points or (value is not points[-1] and value != points[-1]):

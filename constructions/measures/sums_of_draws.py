@@ -48,7 +48,7 @@ def sum_of_draws(p: Distribution, n: int) -> Distribution:
         steps = [(x - low) // gap for x in integers]
         sums = n * max(steps) + 1
         # A power of a polynomial takes far less for each sum than listing takes for each tally.
-        if sums <= min(MAX_SUMS, 32 * tallies) and sums * bits <= MAX_BITS:
+        if n and sums <= min(MAX_SUMS, 32 * tallies) and sums * bits <= MAX_BITS:
             on_lattice = _on_lattice(steps, weights, n)
             points = tuple(_point(Fraction(n * low + k * gap, unit)) for k in on_lattice)
             return build(on_lattice.values(), Space(points))

@@ -86,12 +86,21 @@ def root_ball(coefficients: tuple[int, ...], index: int) -> Ball:
     return _real_roots(coefficients, flint().ctx.prec)[index]
 
 
+def _monotone(function: Callable[[Ball], Ball], x: Ball) -> Ball:
+    """Far out, Arb's bound on how an error in x spreads is much coarser than the ends are."""
+    if not abs(x) > 1000 or x.is_exact():
+        return function(x)
+    return function(x.lower()).union(function(x.upper()))
+
+
 # The functions that no rewriting looks into.
 SPECIAL_FUNCTIONS: dict[str, Callable[..., Ball]] = {
     "pi": lambda: flint().arb.pi(),
-    "normal_cdf": lambda x: (-x / flint().arb(2).sqrt()).erfc() / 2,
-    "chi_squared_cdf": lambda x, k: (x / 2).gamma_lower(k / 2, regularized=1),
-    "chi_squared_tail": lambda x, k: (x / 2).gamma_upper(k / 2, regularized=1),
+    "normal_cdf": lambda x: _monotone(lambda y: y.erfc(), -x / flint().arb(2).sqrt()) / 2,
+    "chi_squared_cdf": lambda x, k: _monotone(lambda y: y.gamma_lower(k / 2, regularized=1), x / 2),
+    "chi_squared_tail": lambda x, k: _monotone(
+        lambda y: y.gamma_upper(k / 2, regularized=1), x / 2
+    ),
     "gamma": operator.methodcaller("gamma"),
     "lambert_w": lambda x, lower=None: x.lambertw(0 if lower is None else -1),
 }

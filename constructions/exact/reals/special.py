@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import cast
 
 from constructions.errors import InputError, UndecidedError
-from constructions.exact.rationals import brief
+from constructions.exact.rationals import brief, number
 from constructions.exact.reals.expressions import compile_program
 from constructions.exact.reals.functions import exp, sqrt
 from constructions.exact.reals.number import (
@@ -149,7 +149,7 @@ def sinh(x: RealLike) -> ExactReal:
     >>> cosh(3) ** 2 - sinh(3) ** 2 == 1
     True
     """
-    return (exp(x) - exp(-x)) / 2
+    return (exp(x) - exp(-number(x, "the argument of sinh"))) / 2
 
 
 def cosh(x: RealLike) -> ExactReal:
@@ -158,7 +158,7 @@ def cosh(x: RealLike) -> ExactReal:
     >>> cosh(0)
     Fraction(1, 1)
     """
-    return (exp(x) + exp(-x)) / 2
+    return (exp(x) + exp(-number(x, "the argument of cosh"))) / 2
 
 
 def tanh(x: RealLike) -> ExactReal:
@@ -167,4 +167,4 @@ def tanh(x: RealLike) -> ExactReal:
     >>> tanh(2) == sinh(2) / cosh(2)
     True
     """
-    return 1 - 2 / (exp(2 * x) + 1)
+    return 1 - 2 / (exp(2 * number(x, "the argument of tanh")) + 1)

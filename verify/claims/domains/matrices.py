@@ -173,6 +173,10 @@ class PsdMatrices(SymmetricMatrices):
     def on_boundary(self, value: Matrix) -> bool:
         return det(value) == 0
 
+    def symbolic_parts(self, value: Matrix) -> list[Fraction]:
+        """The values of the unknowns that `symbolic` makes, for this matrix."""
+        return self._factors(value)
+
     def symbolic(self, symbols: Symbols) -> Matrix:
         n = self._shape(symbols)[0]
         packed = [symbols.real() for _ in range(_packed(n, 0))]
