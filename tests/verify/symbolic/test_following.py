@@ -38,7 +38,7 @@ from verify import (
     smooth,
 )
 from verify.claims.domains.mapped import mapped
-from verify.claims.domains.matrices import matrices, symmetric_matrices
+from verify.claims.domains.matrices import matrices, psd_matrices, symmetric_matrices
 from verify.claims.domains.monotone import monotone_sequences
 from verify.claims.domains.vectors import vectors
 from verify.evaluation.options import Options
@@ -84,6 +84,7 @@ def draws(claim, count=5):
         vectors(max_norm=1),
         matrices(),
         symmetric_matrices(),
+        psd_matrices(),
         monotone_sequences(UNIT),
         mapped(integers(1), lambda k: 2 * k, lambda n: n // 2),
     ],
