@@ -199,7 +199,16 @@ def _labels(body: Sequence[Row], position: int, reading: Reading) -> dict[str, i
             raise InputError(f"row {number}, column {position + 1} is empty; it needs a label")
         at_most(MAX_LABEL_LENGTH, len(label), f"characters in the label {quoted(label)}")
     labels = list(first_rows)
-    if all(is_number(label, reading) for label in labels):
+    words = [label for label in labels if not is_number(label, reading)]
+    for word in words:
+        is_missing = is_value(word, reading) and "inf" not in word.lower()
+        is_odd = len(words) == 1 < len(labels) - 1
+        if is_missing or (is_odd and sum(row.cells[position] == word for row in body) == 1):
+            raise InputError(
+                f"row {first_rows[word]}, column {position + 1} is {quoted(word)}, which looks "
+                "like a missing or damaged label; correct it, or give that column words for labels"
+            )
+    if not words:
         with suppress(InputError):
             labels = sorted(labels, key=NumberReader(labels, reading))
     return {label: place for place, label in enumerate(labels)}

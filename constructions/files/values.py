@@ -4,7 +4,7 @@ import numbers
 import sys
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from constructions.errors import InputError, TooLargeError
 from constructions.exact.rationals import format_rational, rational
@@ -46,7 +46,7 @@ def table_of_value(
     if reading.chosen:
         return table_of_records(_records_in(value, labels), reading)
     if _is_pandas(value, "DataFrame"):
-        if value.shape[1] <= MAX_LONG_COLUMNS:
+        if cast(Any, value).shape[1] <= MAX_LONG_COLUMNS:
             refuse_long_shape(_records_in(value, labels), reading)
         return _table_of_frame(value, reading)
     value = _as_container(value)

@@ -145,7 +145,8 @@ class Laplace(_Symmetric):
     def __getitem__(self, x: object) -> ExactReal:
         raise InputError("the Laplace law gives no mass to a point; use law.density(x)")
 
-    _mass = __getitem__
+    def _mass(self, k: Fraction) -> ExactReal:
+        return self[k]
 
     def _beyond(self, distance: Fraction) -> ExactReal:
         tail = exp(-abs(distance) / self.scale) / 2

@@ -96,7 +96,7 @@ class _Rewriting:
 
     def _call(self, position: int, function: str, *operands: int) -> Polynomial:
         """One positive atom for each function and arguments, however those were written."""
-        key = (function, *(frozenset(self.forms[operand].items()) for operand in operands))
+        key = function, tuple(frozenset(self.forms[operand].items()) for operand in operands)
         if key not in self.calls:
             sign = self._ball_sign(position)
             argument = self._factor(operands[0]) if function == "lambert_w" else None

@@ -87,7 +87,7 @@ class OrderedRing(Ring):
         if len(polynomial) == 2 and all(map(self._is_positive, polynomial)):
             # Two terms of opposite signs, as in a product of singular values: clear the roots.
             degree = math.lcm(*(exponent.denominator for exponent in exponents))
-            left, right = (self.power({m: abs(c)}, degree) for m, c in polynomial.items())
+            left, right = (self.power({m: max(c, -c)}, degree) for m, c in polynomial.items())
             polynomial = self.split(add_into(left, right, -1))[1]
         return not polynomial or vanishes(polynomial, self.atoms)
 

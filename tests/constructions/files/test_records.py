@@ -75,6 +75,7 @@ def test_a_missing_pair_is_zero_and_numbered_points_are_in_order(read):
         (LABELS.replace("north,large", ",large"), "row 3, column 1 is empty"),
         (LABELS.replace(",3\n", ",1,5\n"), "row 5 has 4 cells"),
         (LABELS.replace("north,large", "North.,large"), "'north' in row 2 and 'North.' in row 3"),
+        (LABELS.replace("north,large", "#N/A,large"), "row 3, column 1 is '#N/A'"),
         (LABELS + "east,small\n", "row 6 has 2 cells"),
     ],
 )

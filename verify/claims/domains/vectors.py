@@ -99,7 +99,7 @@ def unit_near(x: Vector, grid: int) -> Vector:
     length = Fraction(math.isqrt(math.floor(max(1, sum(s * s for s in scaled)) * fine**2)), fine)
     flat = [Fraction(round(entry / (1 + length) * grid), grid) for entry in scaled]
     flat[pole] = Fraction(0)
-    square = sum(entry * entry for entry in flat)
+    square = sum((entry * entry for entry in flat), Fraction(0))
     flat[pole] = (1 - square) / 2 * (1 if top > 0 else -1)
     return cast(Vector, vector(flat) * (2 / (1 + square)))
 
