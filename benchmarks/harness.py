@@ -50,6 +50,18 @@ def timed(work: Callable[[], T], runs: int = 1) -> tuple[float, T]:
     return min(times), result
 
 
+def processor_seconds() -> float:
+    """Used so far by this process, and by the children that it has waited for."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def processor_timed(work: Callable[[], T]) -> tuple[float, T]:
+    start = processor_seconds()
+    result = work()
+    return processor_seconds() - start, result
+
+
 def duration(seconds: float) -> str:
     """Three digits, in a unit that suits them."""
     for unit, size in (("µs", 1e-6), ("ms", 1e-3)):

@@ -15,10 +15,15 @@ from constructions.measures.space import Space
 def dirichlet_family(
     points: int, members: int, concentration: float, denominator: int, seed: int
 ) -> Family:
-    """Rows from a symmetric Dirichlet law, rounded to the denominator by largest remainders."""
+    """Rows from a symmetric Dirichlet law, rounded to the denominator."""
     source = np.random.default_rng([points, members, int(10 * concentration), denominator, seed])
-    space, rows = Space(points), []
-    for masses in source.dirichlet([concentration] * points, members) * denominator:
+    return _rounded(source.dirichlet([concentration] * points, members), denominator)
+
+
+def _rounded(laws: np.ndarray, denominator: int) -> Family:
+    """By largest remainders."""
+    space, rows = Space(laws.shape[1]), []
+    for masses in laws * denominator:
         weights = np.floor(masses).astype(int)
         weights[np.argsort(weights - masses)[: denominator - weights.sum()]] += 1
         rows.append(Distribution.from_integers(weights.tolist(), space))
@@ -32,6 +37,14 @@ class Cell:
     family: Family
     epsilon: Fraction
     levels: tuple[int, ...]
+
+
+def cubed_grid(repeats: int) -> Iterator[Cell]:
+    """6 members with rows in proportion to cubed uniforms, on 40 to 200 points, at both ε."""
+    for seed, points, scale in product(range(repeats), (40, 80, 120, 200), (0, 1)):
+        shares = np.random.default_rng([points, seed]).random((6, points)) ** 3
+        family = _rounded(shares / shares.sum(axis=1, keepdims=True), 10_000)
+        yield Cell(family, Fraction(1, (10, 4)[scale]), (scale,))
 
 
 def grid(points: int, repeats: int) -> Iterator[Cell]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.assignment_model import TIME_LIMIT, run_baseline, run_ours
 from benchmarks.harness import Measurement, duration, report_progress
-from benchmarks.instances import grid
+from benchmarks.instances import Cell, cubed_grid, grid
 
 ORDER = 40
 SIZES = (12, 16, 20, 40, 80, 200)
@@ -14,17 +14,22 @@ BASELINE_STRIDE = 9
 
 def measure(repeats: int) -> Iterator[Measurement]:
     cells = [cell for points in SIZES for cell in grid(points, repeats)]
+    yield line(f"N(ε), n = {SIZES[0]} to {SIZES[-1]}", cells, BASELINE_STRIDE)
+    yield line("N(ε), 6 rows of cubed uniforms, n = 40 to 200", list(cubed_grid(repeats)), 5)
+
+
+def line(job: str, cells: list[Cell], stride: int) -> Measurement:
     ours, pairs = [], []
     for index, cell in enumerate(cells):
         ours.append(run_ours(cell))
-        if index % BASELINE_STRIDE == 0:
+        if index % stride == 0:
             report_progress(f"  instance {index + 1} of {len(cells)}")
             pairs.append((ours[-1], run_baseline(cell)))
     proved = sum(outcome.proved for outcome in ours)
     gap = max(outcome.upper - outcome.lower for outcome in ours)
     slowest = max(outcome.seconds for outcome in ours)
-    yield Measurement(
-        job=f"N(ε), n = {SIZES[0]} to {SIZES[-1]}",
+    return Measurement(
+        job=job,
         ours=f"{proved} of {len(ours)} proved, widest gap {gap}, slowest {duration(slowest)}",
         baseline=f"CP-SAT, 10 s limit, on a sample of {len(pairs)}: "
         f"{sum(theirs.proved for _, theirs in pairs)} proved "

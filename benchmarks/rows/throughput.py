@@ -16,7 +16,7 @@ from verify.claims.domains.scalars import Rationals
 from verify.paper.lemma_15 import dummy
 
 ORDER = 10
-TARGET = 20
+TARGET = 25
 POINTS = 6
 GRID = 1000
 BASELINE_EXAMPLES = 3000

@@ -12,6 +12,7 @@ _EVALUATIONS = 20
 _SOFTNESS = (0.05, 0.02, 0.01, 0.005, 0.003, 0.002, 0.001, 0.0005, 0.0002, 0.0001)
 _FIRST_STIFFNESS = 10.0
 _GREATEST_STIFFNESS = 1e5
+_CLEARANCE, _LEAST_CLEARANCE = 1e-3, 1e-9
 _DEEP_ENOUGH = -0.01
 _LOWEST_SLACK = -0.5
 _ITERATION_WORK = 150
@@ -67,7 +68,10 @@ class Descent:
         self._logarithmic = logarithmic
         self._stiffness = min(_FIRST_STIFFNESS * 4.0**self.rounds, _GREATEST_STIFFNESS)
         inside = landscape.has_ratio & ~landscape.equalities
-        self._clearance = inside[:, None] * max(1e-3 / 4.0**self.rounds, 1e-9)
+        # A start that already fails can afford to stay well inside.
+        spare = (-self.reading.slack.min(axis=0) / 100).clip(0, _CLEARANCE * self._stops_early)
+        clearance = np.maximum(spare, max(_CLEARANCE / 4.0**self.rounds, _LEAST_CLEARANCE))
+        self._clearance = inside[:, None] * clearance
         softens = landscape.program.can_soften and self.rounds < len(_SOFTNESS)
         self._softness = _SOFTNESS[self.rounds] if softens else 0
         start = chart.coordinates(self.positions, logarithmic)

@@ -34,6 +34,14 @@ def draw_positions(chart: Chart, random: Generator, count: int) -> Floats:
     return positions
 
 
+def jostled(chart: Chart, position: Floats, random: Generator, count: int) -> Floats:
+    """Positions around a local minimum, some of them far enough to lie in another's basin."""
+    coordinates = chart.coordinates(position[:, None], logarithmic=False)
+    spread = np.abs(coordinates).mean() * 10 ** -random.random(count)
+    moved = coordinates + spread * random.standard_normal((len(position), count))
+    return chart.whole(chart.positions(moved, logarithmic=False)[0])
+
+
 def _spread(block: Block, shares: Floats, random: Generator) -> Floats:
     """From shares of 1 to the block's own extent."""
     count = shares.shape[1]

@@ -20,6 +20,8 @@ _HELD_SIZES = (8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256)
 _TRACE_BUDGET = 600_000
 _TRACE_STEPS = 1_500_000
 _EXACT_STEPS = 4_000_000
+_REDRAWING_STEPS = 40_000
+_MOST_REDRAWS = 30
 _TRACE_WORK = 3000
 _WORK_PER_CELL = 25
 _MOST_CELLS = 30_000
@@ -65,17 +67,39 @@ class Sites:
         known = len(self.counts)
         start = self._start(size)
         site = start and self.trace(start, size, reach)
+        if site is None and start is not None and (other := self._within_premises(start, size)):
+            site = self.trace(other, size, reach)
         return self.at_size(size, reach) if len(self.counts) > known else site
 
+    def _within_premises(self, first: Instance, size: int) -> Instance | None:
+        """A premise that is a plain bool ends the trace where it is not met, so draw again."""
+        meter = Meter(_REDRAWING_STEPS)
+        try:
+            with meter:
+                if self.evaluator(first).status != "unmet":
+                    return None
+                for _ in range(_MOST_REDRAWS):
+                    if (start := self._drawn(size)) and self.evaluator(start).is_applicable:
+                        return start
+        except WorkExceeded:
+            pass
+        finally:
+            self.ledger.spent += min(meter.spent, _REDRAWING_STEPS)
+        return None
+
     def _start(self, size: int) -> Instance | None:
-        inputs = self.evaluator.inputs
         try:
             with Meter(_TRACE_STEPS):
-                instance = inputs.at_size(size, self._source)
-                counts = {name: _near(size, domain) for name, domain in self.counts.items()}
-                return inputs.changed(instance, counts) if counts else instance
+                return self._drawn(size)
         except WorkExceeded:
             raise TooLargeToTrace from None
+
+    def _drawn(self, size: int) -> Instance | None:
+        inputs = self.evaluator.inputs
+        try:
+            instance = inputs.at_size(size, self._source)
+            counts = {name: _near(size, domain) for name, domain in self.counts.items()}
+            return inputs.changed(instance, counts) if counts else instance
         except Exception:
             return None
 

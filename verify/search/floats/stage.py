@@ -69,12 +69,13 @@ class _Hunt:
         descent = self.survey.descent(site)
         logarithmic = bool(self.survey.random.random() < 0.5)
         earlier = deque([np.full(len(descent.margins), np.inf), _standing(descent)], maxlen=2)
-        self.survey.note(site.size, 1)
+        self.survey.note(site.size)
         last = self.survey.ledger.spent + _VISIT_WORK * self.survey.share
         while descent.rounds < _MOST_ROUNDS and not _failing(descent).any():
             descent.advance(logarithmic := not logarithmic)
             standing = _standing(descent)
-            self.survey.note(site.size, float(standing.min()))
+            best = standing.argmin()
+            self.survey.note(site.size, float(standing[best]), descent.positions[:, best])
             hopeful = _PATIENCE * (earlier[0] - standing) > standing
             # A start that lingers just above 0 is closing in on a case of equality.
             hopeful &= (np.abs(standing) > _TIE) & (

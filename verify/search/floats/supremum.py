@@ -53,7 +53,7 @@ def largest_ratio(task: Task) -> Supremum | None:
             ratios = np.nan_to_num(_ratios(descent)) / (
                 1 + site.landscape.shortfall(descent.reading)
             )
-            survey.note(site.size, 1)
+            survey.note(site.size)
             if (ratio := float(ratios.max())) > best.get(site.size, (0,))[0]:
                 descent.keep(np.argsort(-ratios, kind="stable")[:8])
                 best[site.size] = ratio, site, descent

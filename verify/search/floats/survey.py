@@ -12,15 +12,20 @@ from verify.evaluation.options import DEFAULT_INSTANCES
 from verify.evaluation.task import Task
 from verify.search.floats.charts import FARTHEST_INTEGER
 from verify.search.floats.descent import Descent
-from verify.search.floats.draws import draw_positions
+from verify.search.floats.draws import draw_positions, jostled
 from verify.search.floats.landscape import TOLERANCE, Landscape, Reading
 from verify.search.floats.operations import Floats
 from verify.search.floats.rounding import exact_position
 from verify.search.floats.sites import Site, Sites, TooLargeToTrace
 
 _WORK = 800_000
-_WORK_IF_CLOSE = 2_400_000
+_WORK_IF_CLOSE = 1_600_000
+_WORK_FOR_THE_LADDER = 3_500_000
+_WORK_IF_CLOSING = 6_000_000
 _CLOSE = 0.05
+_VERY_CLOSE = 0.01
+_NEAR_TIE = 1e-5
+_CHEAP_SIZE = 10
 _TIE = 1e-8
 _REACHES = (300, FARTHEST_INTEGER, 10**4)
 _MOST_MISSES = 3
@@ -50,15 +55,16 @@ class Survey:
         self.closest: dict[int, float] = {}
         """By size, the least slack that was seen."""
         self._shapes: dict[int, Shape] = {}
+        self._best: dict[int, Floats] = {}
         self._visits: Counter[int] = Counter()
         self._too_large = np.inf
 
     def tour(self) -> Iterator[Site]:
         """Each size once from the smallest, and then again those where the sides came closest."""
         misses = position = 0
-        while position < len(sizes := self.sites.sizes()) and sizes[position] < self._too_large:
-            if self.ledger.spent > self.share * _WORK_IF_CLOSE:
-                return
+        while position < len(sizes := self._sizes()):
+            if self.ledger.spent > self.share * _WORK_FOR_THE_LADDER:
+                break
             if site := self.site(sizes[position]):
                 yield site
             elif not self._shapes and (misses := misses + 1) >= _MOST_MISSES:
@@ -73,16 +79,25 @@ class Survey:
             if site := self.site(self._promising_size()):
                 yield site
 
+    def _sizes(self) -> list[int]:
+        return [size for size in self.sites.sizes() if size < self._too_large]
+
     def _allowance(self) -> int:
-        return _WORK_IF_CLOSE if min(self.closest.values()) < _CLOSE else _WORK
+        """Most where the gap closes as the size grows, and is no case of equality."""
+        least = min(self.closest.values())
+        if _NEAR_TIE < least < _VERY_CLOSE and self.closest[min(self.closest)] > 3 * least:
+            return _WORK_IF_CLOSING
+        return _WORK_IF_CLOSE if least < _CLOSE else _WORK
 
     def _promising_size(self) -> int:
-        sizes = list(self.closest)
-        slacks = np.clip([self.closest[size] for size in sizes], 1e-3, 1)
-        costs = np.array([self._shapes[size].site.landscape.work(32) for size in sizes])
-        odds = 1 / (slacks * costs)
+        sizes = sorted({*self.closest, *(s for s in self._sizes() if s < max(self.closest))})
+        slacks = np.array([self.closest.get(size, min(self.closest.values())) for size in sizes])
+        if not all(shape.is_whole for shape in self._shapes.values()):
+            # One path says little about the others at its size.
+            slacks = np.minimum(slacks, 2 * abs(slacks.min()))
+        odds = 1 / (slacks.clip(3e-4, 1) * (np.array(sizes) + _CHEAP_SIZE))
         # A limit that the user declared is often just where a claim begins to fail.
-        odds[np.argmax(sizes)] *= 4
+        odds[-1] *= 4
         return sizes[self.random.choice(len(sizes), p=odds / odds.sum())]
 
     def site(self, size: int) -> Site | None:
@@ -139,10 +154,17 @@ class Survey:
         order = np.argsort(_scores(landscape, reading), kind="stable")
         count = int(np.clip(_DESCENDING_CELLS // landscape.program.cells, 6, 64))
         columns = order[np.union1d([0], self._ranks(len(order), count))]
-        by_ratio = to_the_end | (self.random.random(len(columns)) < 0.8)
-        return Descent(landscape, positions[:, columns], by_ratio, to_the_end)
+        starts = positions[:, columns]
+        best = self._best.get(site.size)
+        if best is not None and len(best) == len(starts):
+            hops = jostled(landscape.chart, best, self.random, count // 2)
+            starts = np.concatenate([starts, hops], axis=1)
+        by_ratio = to_the_end | (self.random.random(starts.shape[1]) < 0.8)
+        return Descent(landscape, starts, by_ratio, to_the_end)
 
-    def note(self, size: int, slack: float) -> None:
+    def note(self, size: int, slack: float = 1, position: Floats | None = None) -> None:
+        if _NEAR_TIE < slack < self.closest.get(size, 1) and position is not None:
+            self._best[size] = position
         self.closest[size] = min(self.closest.get(size, 1), slack)
 
 
