@@ -165,7 +165,7 @@ def shapiro(x):
 
 @claim(f=distributions(), max_points=30)
 def autoconvolution(f):
-    """Weaker than Schinzel and Schmidt's conjecture, and false on 30 points. A maximum of many terms."""
+    """Weaker than Schinzel and Schmidt's conjecture, and false on 30 points."""
     m, n = list(f), len(f)
     sums = (sum(m[i] * m[k - i] for i in range(n) if 0 <= k - i < n) for k in range(2 * n - 1))
     return ge(2 * n * max(sums), F(154, 100))

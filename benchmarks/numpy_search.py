@@ -2,7 +2,7 @@
 
 It screens a batch, restarts SLSQP from the best on the relative slack, and alternates plain and
 logarithmic coordinates. It is told how far to go in each size, and is not asked to confirm or
-shrink what it finds. Inputs lie in (0, 1), a row for each coordinate and a column for each instance.
+shrink what it finds. Inputs lie in (0, 1), with a column for each instance.
 """
 
 import time

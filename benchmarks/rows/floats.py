@@ -99,7 +99,8 @@ def screening(job: Job, repeats: int) -> Measurement:
 
     seconds, failures = timed(lambda: [screen() for _ in range(10 * repeats)], runs=2)
     ours = BATCH * len(failures) / seconds
-    seconds, tally = timed(partial(search_shard, job.task(), 0, EXACT_INSTANCES * repeats), runs=2)
+    exact = partial(search_shard, job.task(), 0, EXACT_INSTANCES * repeats, counts_distinct=False)
+    seconds, tally = timed(exact, runs=2)
     theirs = tally.instances / seconds
     return Measurement(
         job=f"Instances screened, drawing included: {job.name}",

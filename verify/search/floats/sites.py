@@ -1,5 +1,6 @@
 """Tracing a claim at one size after another, and going back to exact instances."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -14,6 +15,7 @@ from verify.search.floats.operations import NotCompilableError
 from verify.search.work import Meter, WorkExceeded
 from verify.symbolic.following import Followed, follow
 from verify.symbolic.obstacles import Exhausted, Obstacle
+from verify.symbolic.terms import variables_in
 
 SMALL_SIZES = (2, 3, 4, 6)
 _HELD_SIZES = (8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256)
@@ -23,7 +25,10 @@ _EXACT_STEPS = 4_000_000
 _REDRAWING_STEPS = 40_000
 _MOST_REDRAWS = 30
 _TRACE_WORK = 3000
-_WORK_PER_CELL = 25
+_WORK_PER_STEP = 0.7
+_WORK_PER_CELL = 8
+_TESTS_OF_A_COUNT = 5
+_MOST_BRANCHES = 20
 _MOST_CELLS = 30_000
 
 
@@ -105,11 +110,10 @@ class Sites:
 
     def trace(self, instance: Instance, size: int, reach: int) -> Site | None:
         """None if this instance's path cannot be searched. Free integers go up to `reach`."""
-        self.ledger.spent += _TRACE_WORK
+        events = [name for name, value in instance.values.items() if isinstance(value, Event)]
+        held, meter = [*self.counts, *events], Meter(_TRACE_STEPS)
         try:
-            with Meter(_TRACE_STEPS):
-                events = [n for n, value in instance.values.items() if isinstance(value, Event)]
-                held = [*self.counts, *events]
+            with meter:
                 followed = follow(self.task, instance, held=held, budget=_TRACE_BUDGET)
         except (WorkExceeded, Exhausted, RecursionError):
             self.ledger.spent += _TRACE_BUDGET / 2
@@ -117,7 +121,9 @@ class Sites:
         except (Obstacle, Exception):
             # What the body raises is for the exact search to report.
             return None
-        self._note_held(followed.held)
+        finally:
+            self.ledger.spent += _TRACE_WORK + min(meter.spent, _TRACE_STEPS) * _WORK_PER_STEP
+        self._note_counts(followed)
         site = self.compiled(followed, instance, size, reach)
         if site is not None:
             self.ledger.spent += _WORK_PER_CELL * site.landscape.program.cells
@@ -125,9 +131,13 @@ class Sites:
                 raise TooLargeToTrace
         return site
 
-    def _note_held(self, held: frozenset[str]) -> None:
+    def _note_counts(self, followed: Followed) -> None:
+        """An integer that a loop or a recursion tests again and again is a count too."""
+        branches = [p.term for p in followed.obligation.premises if not p.name][:_MOST_BRANCHES]
+        tested = Counter(tuple(variables_in([branch])) for branch in branches)
         for name, domain in self.task.claim.inputs.items():
-            if name in held and isinstance(domain, Integers):
+            is_count = name in followed.held or tested[name,] >= _TESTS_OF_A_COUNT
+            if is_count and isinstance(domain, Integers):
                 self.counts[name] = domain
 
     def compiled(self, followed: Followed, start: Instance, size: int, reach: int) -> Site | None:

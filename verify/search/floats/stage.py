@@ -16,6 +16,7 @@ from verify.search.tally import Recorder, Tally
 _MOST_ROUNDS = 16
 _LEAST_ROUNDS = 3
 _VISIT_WORK = 60_000
+_NOISE = 1e-13
 _TIE = 1e-8
 _NEAR_TIE = 2e-6
 _TIGHT = 1e-3
@@ -67,6 +68,9 @@ class _Hunt:
 
     def _failure_at(self, site: Site) -> Evaluation | None:
         descent = self.survey.descent(site)
+        if (np.abs(descent.reading.slack) < _TIE).all():
+            # An identity: there is no slope to follow, here or on a later visit.
+            return None
         logarithmic = bool(self.survey.random.random() < 0.5)
         earlier = deque([np.full(len(descent.margins), np.inf), _standing(descent)], maxlen=2)
         self.survey.note(site.size)
@@ -121,10 +125,10 @@ def _failing(descent: Descent) -> np.ndarray:
     """Equalities need only hold nearly, as they are met exactly after rounding."""
     landscape, reading = descent.landscape, descent.reading
     if not landscape.equalities.any():
-        return descent.margins < 0
+        return descent.margins < -_NOISE
     off = landscape.shortfall(reading, landscape.equalities)
     meets_the_rest = landscape.shortfall(reading, ~landscape.equalities) <= 0
-    return meets_the_rest & (off < 1e-4) & (reading.slack.min(axis=0) + 1000 * off < 0)
+    return meets_the_rest & (off < 1e-4) & (reading.slack.min(axis=0) + 1000 * off < -_NOISE)
 
 
 def _deepest(descent: Descent) -> Floats:

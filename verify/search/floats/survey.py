@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
@@ -29,6 +30,7 @@ _CHEAP_SIZE = 10
 _TIE = 1e-8
 _REACHES = (300, FARTHEST_INTEGER, 10**4)
 _MOST_MISSES = 3
+_MOST_DEAD_ENDS = 2
 _SCREENED_CELLS = 400_000
 _DESCENDING_CELLS = 25_000
 _DRAW_WORK = 600
@@ -58,6 +60,7 @@ class Survey:
         self._best: dict[int, Floats] = {}
         self._visits: Counter[int] = Counter()
         self._too_large = np.inf
+        self._dead_ends = 0
 
     def tour(self) -> Iterator[Site]:
         """Each size once from the smallest, and then again those where the sides came closest."""
@@ -112,14 +115,22 @@ class Survey:
             if (site := self.sites.at_size(size, reach)) is None:
                 return None
             is_on_path, elsewhere = self._look_around(site)
-            if elsewhere is not None:
-                site = self.sites.trace(elsewhere, size, reach) or site
+            if elsewhere is not None and self._dead_ends < _MOST_DEAD_ENDS:
+                site = self._traced(elsewhere, size, reach) or site
         except TooLargeToTrace:
             self._too_large = min(self._too_large, size)
             self.closest.pop(size, None)
             return None
         is_whole = is_on_path and site.followed.held <= self.sites.counts.keys()
         self._shapes[size] = Shape(site, is_whole)
+        return site
+
+    def _traced(self, elsewhere: Instance, size: int, reach: int) -> Site | None:
+        """Draws in floats can be far more extreme than the body can bear."""
+        site = None
+        with suppress(TooLargeToTrace):
+            site = self.sites.trace(elsewhere, size, reach)
+        self._dead_ends += site is None
         return site
 
     def _look_around(self, site: Site) -> tuple[bool, Instance | None]:
