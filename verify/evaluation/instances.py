@@ -17,7 +17,8 @@ from verify.claims.domains.source import DEFAULT_MAX_POINTS, Far, SeededSource, 
 from verify.claims.values import Json
 from verify.evaluation.options import Options
 from verify.evaluation.survey import Survey
-from verify.outcomes.witness import Boundary, boundary_text
+from verify.outcomes.reach import DIMENSION
+from verify.outcomes.witness import Boundary
 
 _SURVEY_DRAWS = 6
 _MAX_DEAD_ENDS = 1000
@@ -296,17 +297,14 @@ class Inputs:
 
     def boundary_case(self, instance: Instance) -> Boundary | None:
         """Why the instance is a boundary case, if it is one."""
-        if any(len(space) == 1 for name, space in instance.spaces.items() if name in self.free):
-            return Boundary("one-point")
+        single = [name for name in self.free if len(instance.spaces.get(name, ())) == 1]
+        if single:
+            return Boundary("one-dimension" if single == [DIMENSION] else "one-point")
         for name, value in instance.values.items():
             if name not in self.pinned and instance.domains[name].on_boundary(value):
                 has_masses = isinstance(value, Distribution | Family)
                 return Boundary("zero-mass" if has_masses else "extreme", name)
         return None
-
-    def boundary(self, instance: Instance) -> str | None:
-        case = self.boundary_case(instance)
-        return case and boundary_text(case)
 
 
 def takes_family(claim: Claim, family: Family) -> bool:

@@ -15,6 +15,8 @@ Reached: TypeAlias = dict[str, Range | None]
 Axis: TypeAlias = Literal["size", "integer", "digits"]
 Obstacle: TypeAlias = Literal["work", "stack", "size", "precision", "exception"]
 
+DIMENSION = "dimension"
+"""The name of the space whose size is the dimension that vectors and matrices share."""
 FEW_APPLICABLE = "few-applicable"
 STILL_LEFT_SIDE = "still-left-side"
 UNMET_EXAMPLE = "unmet-example"
@@ -79,13 +81,16 @@ class SearchReport:
     stops: tuple[Stop, ...] = ()
 
 
+def _size_text(space: SpaceSize, or_fewer: bool) -> str:
+    count = f"{'≤ ' * or_fewer}{space.points}"
+    if space.name == DIMENSION:
+        return f"dimension {count}"
+    return f"{count} point{'s' * (space.points != 1)}" + (f" in {space.name}" if space.name else "")
+
+
 def listing_text(listing: Listing) -> str:
     """For example "3 points; p, q: denominators ≤ 4"."""
-    sizes = ", ".join(
-        f"{'≤ ' * listing.or_fewer}{space.points} point{'s' * (space.points != 1)}"
-        + (f" in {space.name}" if space.name else "")
-        for space in listing.spaces
-    )
+    sizes = ", ".join(_size_text(space, listing.or_fewer) for space in listing.spaces)
     extents = (f"{', '.join(extent.inputs)}: {extent.limit}" for extent in listing.extents)
     return "; ".join(filter(None, (sizes, *extents))) or "every input"
 

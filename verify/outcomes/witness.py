@@ -23,7 +23,7 @@ FORMAT = 1
 class Boundary:
     """Why an instance is a boundary case. `name` is the input's, or that of a declared case."""
 
-    kind: Literal["one-point", "zero-mass", "extreme", "declared"]
+    kind: Literal["one-point", "one-dimension", "zero-mass", "extreme", "declared"]
     name: str = ""
 
 
@@ -92,6 +92,7 @@ class Witness:
 def boundary_text(boundary: Boundary) -> str:
     return {
         "one-point": "a space of one point",
+        "one-dimension": "the dimension is 1",
         "zero-mass": f"{boundary.name} has a zero mass",
         "extreme": f"{boundary.name} is at an extreme",
         "declared": boundary.name,

@@ -22,7 +22,7 @@ from verify.search.sampling import typical_work
 from verify.search.tally import Recorder
 
 INTEGERS = (45, 64, 100, 160, 256, 400, 3200, *(10**k for k in range(4, 13)))
-DIGITS = (4, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 61)
+DIGITS = (4, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 60)
 
 # The climb may do this part of the ordinary search's work, but cheap claims get a little more.
 _SHARE_OF_WORK = 5
@@ -37,7 +37,7 @@ _STEEPEST_GROWTH = 12
 _WATCHED_DRAWS = 4
 _LARGEST_WATCHED_SIZE = 48
 _MOST_BYTES_FOR_INTEGERS = 1 << 18
-_MOST_BYTES_FOR_SIZES = 1 << 23
+_MOST_BYTES_FOR_SIZES = 1 << 20
 _PATIENCE = 30
 
 
@@ -58,6 +58,7 @@ class Climb:
         self._inputs = recorder.evaluator.inputs
         self._instances = instances
         self._patterns = count()
+        self._draws_on_a_rung = 0
         self._judge = FarJudge(recorder)
         self._finds: list[_Find] = []
         self._passed: dict[Axis, list[int]] = {}
@@ -66,6 +67,8 @@ class Climb:
         ladders = self._ladders()
         if not ladders:
             return
+        rungs = sum(map(len, ladders.values()))
+        self._draws_on_a_rung = min(_MOST_DRAWS_ON_A_RUNG, self._recorder.budget * 2 // 3 // rungs)
         typical = typical_work(self._evaluator, f"{self._seed}/typical")
         each = max(_LEAST_WORK_PER_INSTANCE, typical // _SHARE_OF_WORK)
         self._judge.left = self._instances * min(each, _MOST_WORK_PER_INSTANCE)
@@ -122,8 +125,9 @@ class Climb:
         finds: list[_Find] = []
         troubles: list[TroubleError] = []
         met = 0
-        for draw in range(_MOST_DRAWS_ON_A_RUNG):
-            if self._recorder.is_done or (met and start - self._judge.left >= share):
+        for draw in range(self._draws_on_a_rung):
+            is_spent = start - self._judge.left >= share and (met or draw >= _WATCHED_DRAWS)
+            if is_spent or self._recorder.is_done:
                 break
             # A rung may overdraw the ladder's allowance, so that its top is not lost by a hair.
             wanted = max(share, _STEEPEST_GROWTH * cost, (start - floor) // 3)

@@ -11,7 +11,7 @@ from constructions.measures.family import Family
 from constructions.measures.space import Event
 from verify.claims.values import plain
 from verify.evaluation.instances import Instance
-from verify.outcomes.reach import Range
+from verify.outcomes.reach import DIMENSION, Range
 
 Number: TypeAlias = int | Fraction
 
@@ -29,7 +29,12 @@ class Ranges:
         """A batch at a time, which is several times quicker than one by one."""
         if not instances:
             return
-        sizes = [len(space) for instance in instances for space in instance.spaces.values()]
+        sizes = [
+            len(space)
+            for instance in instances
+            for name, space in instance.spaces.items()
+            if name != DIMENSION
+        ]
         self.most_points = max([self.most_points, *sizes])
         if sizes and POINTS not in instances[0].values:
             self._widen(POINTS, POINTS, sizes)

@@ -37,7 +37,9 @@ def _order(instance: Instance, picks: int = 0) -> Order:
     if denominator > PLAIN_DENOMINATOR:
         # Only the order of magnitude counts, and then whether it is round.
         power = 10 ** math.ceil(math.log10(denominator) - 1e-9)
-        denominator, detail = power + (denominator != power), detail.bit_length()
+        denominator = power + (denominator != power)
+        sizes = (instance.domains[name].size(value) for name, value in instance.values.items())
+        detail = sum(size.detail.bit_length() for size in sizes)
     return instance.points, members, steps + picks, denominator, detail
 
 

@@ -142,7 +142,7 @@ class Recorder:
     @property
     def is_done(self) -> bool:
         tally = self.tally
-        return tally.instances >= self.budget or not (tally.failure is tally.error is None)
+        return tally.instances >= self.budget or (tally.failure or tally.error) is not None
 
     def skip(self, reason: str) -> None:
         self.tally.instances += 1

@@ -124,14 +124,15 @@ class Source(Scope, ABC):
     def tiny(self) -> int:
         """The reciprocal of a small number, on a log scale."""
         digits = self.far.digits if self.far and self.far.digits else 3
-        tiny: int = self.integer(2, 10) * 10 ** self.integer(digits // 2, digits - 1)
+        least = digits - 1 if self.chance(1, 3) else digits // 2
+        tiny: int = self.integer(2, 20) * 10 ** self.integer(least, digits - 1)
         return tiny
 
     def huge(self, most: int) -> int:
         """An integer up to `most`: far out, of the order that has been reached."""
         top = min(most, self.far.integer) if self.far and self.far.integer else most
         self.has_extreme = True
-        return self.integer(-(-top // 3), top)
+        return top if self.chance(1, 4) else self.integer(-(-top // 3), top)
 
     def rescaled(self, value: Fraction) -> Fraction:
         """The value times a factor near 1 or far from it, kept to a few significant digits."""
