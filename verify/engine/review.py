@@ -6,8 +6,9 @@ from dataclasses import fields, replace
 from importlib.metadata import version
 
 from verify.claims.claim import Claim
-from verify.claims.paper import SEVERITIES, Finding, Paper, Result
+from verify.claims.paper import SEVERITIES, STAKES, USUAL_STAKES, Finding, Paper, Result
 from verify.claims.values import plain
+from verify.engine.illustrations import illustrate
 from verify.engine.status import is_fault, severity_of, status_of
 from verify.evaluation.options import Options
 from verify.outcomes.outcome import Outcome
@@ -39,6 +40,7 @@ def _findings(paper: Paper, outcomes: Mapping[str, Outcome]) -> list[FindingRepo
         if is_fault(outcome) and outcome.id not in explained
     ]
     uses = {result.id: _uses(result, paper) for result in paper.results}
+    claims = {member.id: member for member in paper.claims}
     reports = []
     for finding in sorted((*written, *unexplained), key=_rank):
         failing = [
@@ -52,6 +54,7 @@ def _findings(paper: Paper, outcomes: Mapping[str, Outcome]) -> list[FindingRepo
             continue
         hit = tuple(r.id for r in paper.results if any(member.id in faults for member in r.claims))
         names = tuple(outcome.id for outcome in failing)
+        illustrations, errors = illustrate(finding, failing, claims)
         reports.append(
             FindingReport(
                 finding.title,
@@ -65,13 +68,21 @@ def _findings(paper: Paper, outcomes: Mapping[str, Outcome]) -> list[FindingRepo
                 consequence=finding.consequence,
                 corrected_in=finding.corrected_in,
                 written=finding in written,
+                stakes=finding.stakes or USUAL_STAKES[finding.severity],
+                quote=finding.quote,
+                reading=finding.reading,
+                limits=finding.limits,
+                illustrations=illustrations,
+                errors=errors,
             )
         )
     return reports
 
 
-def _rank(finding: Finding) -> tuple[int, int]:
-    return SEVERITIES.index(finding.severity), -finding.priority
+def _rank(finding: Finding) -> tuple[int, int, int]:
+    stakes = STAKES.index(finding.stakes or USUAL_STAKES[finding.severity])
+    # Stated stakes overrule the kind of fault.
+    return stakes, 0 if finding.stakes else SEVERITIES.index(finding.severity), -finding.priority
 
 
 def _as_listed(outcome: Outcome, listed: Claim) -> Outcome:
@@ -105,6 +116,7 @@ def assemble_review(
                     _uses(result, paper),
                     tuple(result.remarks),
                     result.also_numbered,
+                    result.limits,
                 )
             )
     return Review(
@@ -118,6 +130,8 @@ def assemble_review(
         tuple(claims_files),
         _run_record(options),
         tuple(name for name in asked if name not in outcomes),
+        # An assessment of the whole paper would overstate a run on a part of it.
+        summary=paper.summary if len(ordered) == len(paper.claims) else "",
     )
 
 

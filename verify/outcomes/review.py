@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from constructions.display import html_table
-from verify.claims.paper import Severity
+from verify.claims.paper import USUAL_STAKES, Severity, Stakes
 from verify.outcomes.outcome import Outcome
-from verify.outcomes.rows import fit_for_output
+from verify.outcomes.rows import Shown, fit_for_output
 from verify.outcomes.witness import FORMAT
 
 Status: TypeAlias = Literal[
@@ -28,6 +28,25 @@ class ResultReport:
     uses: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
     also_numbered: str = ""
+    limits: str = ""
+
+
+@dataclass(frozen=True)
+class Illustration:
+    """How a finding shows one witness of a claim.
+
+    `values` fill the blanks of the written `sentence`. Without one, they are the inputs of a family
+    of witnesses. Those of a family are formulas in its `parameter`.
+    """
+
+    claim: str
+    sentence: str = ""
+    values: tuple[Shown, ...] = ()
+    steps: tuple[str, ...] = ()
+    """The named steps that it shows to fail."""
+    parameter: str = ""
+    needed: Shown | None = None
+    """The constant that the family needs."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +65,18 @@ class FindingReport:
     consequence: str = ""
     corrected_in: str = ""
     written: bool = True
+    stakes: Stakes | None = None
+    """Reports from the first release lack it; see `at_stake`."""
+    quote: str = ""
+    reading: str = ""
+    limits: str = ""
+    illustrations: tuple[Illustration, ...] = ()
+    errors: tuple[str, ...] = ()
+    """Why a written witness could not be filled in. The computed one is shown in its place."""
+
+    @property
+    def at_stake(self) -> Stakes:
+        return self.stakes or USUAL_STAKES[self.severity]
 
 
 @dataclass(frozen=True)
@@ -81,6 +112,7 @@ class Review:
     not_reached: tuple[str, ...] = ()
     """The claims that an interruption left without a verdict."""
     format: int = FORMAT
+    summary: str = ""
 
     def __getitem__(self, claim_id: str) -> Outcome:
         for outcome in self.claims:
