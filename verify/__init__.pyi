@@ -1,6 +1,7 @@
 from .api import check as check
 from .api import probe as probe
 from .api import read_report as read_report
+from .api import repair as repair
 from .api import replay as replay
 from .api import review as review
 from .asking import ask as ask

@@ -148,6 +148,14 @@ def _replay_files(selection: Selection) -> dict[str, Path]:
     return files
 
 
+def repair(claim: Claim | str, **settings: Any) -> Outcome:
+    """Settle a claim and, if it fails, look for the best constant or a missing premise.
+
+    The proposals are the outcome's `repairs`, each with the verdict that the claim then gets.
+    """
+    return check(claim, **settings | {"repair": True})
+
+
 def probe(claim: Claim | str, **settings: Any) -> "Probe":
     """Drop each premise in turn, and push the two sides together."""
     with children():

@@ -17,6 +17,7 @@ from verify.cli.game import game
 from verify.cli.ladder import ladder
 from verify.cli.list import list_claims
 from verify.cli.probe import probe
+from verify.cli.repair import repair
 from verify.cli.replay import replay
 from verify.cli.review import review
 from verify.cli.status import (
@@ -40,7 +41,7 @@ app = typer.Typer(
 )
 # A formula may start with a minus sign.
 app.command(context_settings={"ignore_unknown_options": True})(ask)
-for _command in (review, check, replay, probe, list_claims, analyze, game, ladder):
+for _command in (check, repair, review, replay, probe, list_claims, analyze, game, ladder):
     app.command("list" if _command is list_claims else None)(_command)
 
 

@@ -96,4 +96,10 @@ def _settle(
     advance: Callable[[int], None] = lambda _: None,
     refuted: Callable[[Outcome], None] = lambda _: None,
 ) -> Outcome:
-    return Settlement(task, Executor.within(resources, workers), advance, refuted).settle()
+    executor = Executor.within(resources, workers)
+    outcome = Settlement(task, executor, advance, refuted).settle()
+    if not task.options.repair:
+        return outcome
+    from verify.engine.repairing import with_repairs
+
+    return with_repairs(outcome, task, executor)

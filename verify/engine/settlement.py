@@ -60,10 +60,14 @@ class Settlement:
         executor: Executor,
         advance: Callable[[int], None] = lambda _: None,
         refuted: Callable[[Outcome], None] = lambda _: None,
+        refines: bool = True,
     ) -> None:
-        """`advance` is told of instances as they are done, and `refuted` of the first witness."""
+        """`advance` is told of instances as they are done, and `refuted` of the first witness.
+
+        Unless it `refines`, the first witness is the last.
+        """
         self._task, self._executor = task, executor
-        self._advance, self._refuted = advance, refuted
+        self._advance, self._refuted, self._refines = advance, refuted, refines
         self._claim = task.claim
         self.tally = Tally()
         self._refutation: Refutation | None = None
@@ -144,7 +148,8 @@ class Settlement:
         else:
             self._refutation = Refutation(confirmed, self.tally)
             self._refuted(self._outcome())
-            self._refutation.refine(self._task, self._executor)
+            if self._refines:
+                self._refutation.refine(self._task, self._executor)
 
     def _refute_by_families(self) -> None:
         constant = self._task.options.constant or DEFAULT_CONSTANT

@@ -126,10 +126,17 @@ def _is_numpy_bool(value: object) -> bool:
     return getattr(value, "shape", None) == () and getattr(value, "dtype", None) == "bool"
 
 
+def require_added(focus: Focus, values: Mapping[str, Any], run: Run) -> None:
+    for premise in focus.added_premises:
+        run.require(str(premise), premise.condition(values))
+
+
 def focused(statements: list[Statement], focus: Focus) -> list[Statement]:
     """The statements that count under this focus, in the form in which they are judged."""
     if focus.ignored_steps:
         statements = [s for s in statements if (s.name or "") not in focus.ignored_steps]
+    if (edit := focus.step_edit) is not None:
+        statements = [edit.applied(s) for s in statements]
     if (constant := focus.constant) is not None:
         statements = [s.at(constant) if isinstance(s, Asymptotic) else s for s in statements]
     if (factor := focus.factor) is not None:
@@ -187,6 +194,8 @@ class Evaluator:
         try:
             if self.focus.interior and self.inputs.boundary_case(instance):
                 raise PremiseNotMet("away from the boundary", False)
+            if self.focus.added_premises:
+                require_added(self.focus, values, run)
             result.statements = focused(self._run_body(self.claim, values, run), self.focus)
             if self.focus.interior and run.boundary:
                 raise PremiseNotMet("away from the boundary", False)

@@ -15,6 +15,7 @@ from constructions.exact.rationals import rational
 from constructions.measures.family import Family
 from verify.claims.claim import Claim
 from verify.claims.domains.source import DEFAULT_MAX_POINTS
+from verify.evaluation.edits import AddedPremise, StepEdit
 
 STALL_SECONDS = 30
 DEFAULT_INSTANCES = 4000
@@ -82,6 +83,8 @@ class Options:
         Family, None, "Run the claims on this one family; by default, all.", metavar="FILE"
     )
 
+    repair: bool = _setting(bool, False, "Propose a repair for each claim that fails.")
+
     def __post_init__(self) -> None:
         _check_ranges(self)
 
@@ -147,11 +150,13 @@ def read_settings(given: Mapping[str, Any]) -> tuple[Options, Resources]:
 
 @dataclass(frozen=True)
 class Focus:
-    """A change to what counts as a failure."""
+    """The one form of an edit to a claim, as probes, repairs and further searches make them."""
 
     ignored_steps: frozenset[str] = frozenset()
     interior: bool = False
     dropped_premises: frozenset[str] = frozenset()
+    added_premises: tuple[AddedPremise, ...] = ()
+    step_edit: StepEdit | None = None
     factor: Fraction | None = None
     """Multiplies the smaller side of each relation."""
     constant: Fraction | None = None

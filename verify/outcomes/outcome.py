@@ -13,6 +13,7 @@ from verify.outcomes.error import ErrorReport, error_rows
 from verify.outcomes.hidden_constant import ConstantReport, constant_rows
 from verify.outcomes.proof import ProofReport, proof_rows
 from verify.outcomes.reach import Reached, SearchReport, reach_rows
+from verify.outcomes.repair import Repair, Shortfall, repair_rows
 from verify.outcomes.rows import (
     NOT_MACHINE_CHECKED,
     Row,
@@ -87,6 +88,8 @@ class Outcome:
     cautions: tuple[Caution, ...] = ()
     reached: Reached = field(default_factory=dict)
     search: SearchReport = field(default_factory=SearchReport)
+    repairs: tuple[Repair, ...] = ()
+    repair_shortfalls: tuple[Shortfall, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -166,3 +169,4 @@ def rows(outcome: Outcome) -> Iterator[Row]:
         yield from proof_rows(outcome.proof)
     if outcome.constant is not None and (outcome.witness is None or outcome.constant.unbounded):
         yield from constant_rows(outcome.constant)
+    yield from repair_rows(outcome.repairs, outcome.repair_shortfalls)

@@ -11,7 +11,7 @@ from verify.claims.relations import Statement
 from verify.claims.run import PremiseNotMet
 from verify.evaluation import activity
 from verify.evaluation.error_reports import error_report
-from verify.evaluation.evaluator import Evaluator, focused, run_body
+from verify.evaluation.evaluator import Evaluator, focused, require_added, run_body
 from verify.evaluation.options import DEFAULT_INSTANCES
 from verify.symbolic.interpreter.stand_ins import with_symbolic_fractions
 from verify.symbolic.interpreter.watcher import CodeWatcher
@@ -137,6 +137,7 @@ class Tracer:
             path.halt(NothingUnknown())
         trace.has_inputs = True
         try:
+            require_added(self.evaluator.focus, instance.values, trace.run)
             statements = run_body(self._claim, instance.values, trace.run)
         except PremiseNotMet:
             trace.is_unmet = True

@@ -1,0 +1,1 @@
+"""Candidates for the change that mends a refuted claim. The engine checks each of them."""
