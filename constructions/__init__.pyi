@@ -44,6 +44,7 @@ from .learning.classes import product_of_thresholds as product_of_thresholds
 from .learning.classes import singletons as singletons
 from .learning.classes import suffix_unions as suffix_unions
 from .learning.classes import thresholds as thresholds
+from .learning.covers import covering_radius as covering_radius
 from .learning.covers import greedy_packing as greedy_packing
 from .learning.covers import greedy_uniform_cover as greedy_uniform_cover
 from .learning.covers import is_uniform_cover as is_uniform_cover
@@ -57,6 +58,8 @@ from .learning.game.exact_regret import expected_regret as expected_regret
 from .learning.game.exact_regret import worst_case_regret as worst_case_regret
 from .learning.game.minimax import minimax_regret as minimax_regret
 from .learning.game.minimax import solve_game as solve_game
+from .learning.game.worst_erm import worst_erm_mistakes as worst_erm_mistakes
+from .learning.hidden_paths import hidden_path as hidden_path
 from .learning.ladder_profiles import ladder_profile as ladder_profile
 from .learning.learners import ERM as ERM
 from .learning.learners import Hedge as Hedge
@@ -104,6 +107,7 @@ from .measures.divergences import renyi as renyi
 from .measures.divergences import squared_hellinger as squared_hellinger
 from .measures.divergences import total_variation as total_variation
 from .measures.divisible import DivisibleSpace as DivisibleSpace
+from .measures.divisible import Portion as Portion
 from .measures.family import DistributionClass as DistributionClass
 from .measures.family import Family as Family
 from .measures.information import are_independent as are_independent

@@ -23,7 +23,8 @@ from verify.search.repairs.sides import FailingStep, failing_steps, is_far_out
 
 _MOST_STEPS = 3
 _MOST_CONSTANTS = 3
-_MOST_PREMISES = 10
+_MOST_PREMISES = 3
+_MOST_TRIES = 12
 _MOST_LONG_SEARCHES = 4
 _OTHER_RELATIONS = {"<": "≥", "≤": "≥", ">": "≤", "≥": "≤", "=": "≤≥"}
 _LOOSENED = {"<": "≤", ">": "≥"}
@@ -186,23 +187,32 @@ class _Mender:
         """Each failure of a candidate joins the witnesses, and so rules out others like it."""
         task, long_searches = self._task, 0
         budget = self._executor.call(searches.affordable_instances, task)
+        ranked = self._executor.call(ranked_premises, task, witnesses, budget)
         tried: set[Premises] = set()
-        while len(tried) < _MOST_PREMISES and long_searches < _MOST_LONG_SEARCHES:
-            ranked = self._executor.call(ranked_premises, task, witnesses, budget)
-            premises = next((candidate for candidate in ranked if candidate not in tried), None)
-            if premises is None:
+        mended: list[object] = []
+        while len(tried) < _MOST_TRIES and long_searches < _MOST_LONG_SEARCHES:
+            untried = (p for p in ranked if p not in tried)
+            premises = next((p for p in untried if not mended or _is_other(p, mended)), None)
+            if premises is None or len(mended) == _MOST_PREMISES:
                 break
             tried.add(premises)
             outcome = self._settled(task.focused(added_premises=premises))
+            long_searches += outcome.instances > GLANCE
             if outcome.passed:
                 texts = tuple(map(str, premises))
                 statement = f"Assume that {' and '.join(texts)}."
                 self._keep(Repair("premise", statement, "", premises=texts), outcome)
-                return
-            long_searches += outcome.instances > GLANCE
-            if outcome.witness is not None and outcome.witness.constant is None:
+                mended.append(premises[0].shape)
+            elif outcome.witness is not None and outcome.witness.constant is None:
                 witnesses = [*witnesses, outcome.witness]
-        self.shortfalls.append("no-premise")
+                ranked = self._executor.call(ranked_premises, task, witnesses, budget)
+        if not mended:
+            self.shortfalls.append("no-premise")
+
+
+def _is_other(premises: Premises, shapes: list[object]) -> bool:
+    """Whether it is a second way out, and not a stronger form of the first."""
+    return len(premises) == 1 and premises[0].shape not in shapes
 
 
 def _matched(step: FailingStep, factor: float) -> list[ClosedForm]:
@@ -234,5 +244,6 @@ def _constant_statement(task: Task, step: FailingStep, factor: ClosedForm) -> st
     if factor.unit or factor.rational.denominator > 10:
         text += f" ≈ {approximate(factor.value()):.6g}"
     for side, old, new in sorted(changes(), key=lambda change: len(form_text(change[2]))):
-        return f"{text}; that is, write {form_text(new)} for {form_text(ClosedForm(old))} on the {side}."
+        was = form_text(ClosedForm(old))
+        return f"{text}; that is, write {form_text(new)} for {was} on the {side}."
     return f"{text}."

@@ -93,6 +93,11 @@ class AddedPremise:
     symbol: str
     other: Fraction | str = ""
 
+    @property
+    def shape(self) -> object:
+        """What it has in common with the stronger and weaker forms of itself."""
+        return self.subject, self.names, self.symbol in "≤<", isinstance(self.other, str)
+
     def condition(self, values: Mapping[str, Any]) -> Any:
         compare, (first, *rest) = _ORDER[self.symbol], (values[name] for name in self.names)
         if self.subject == "neighbours":

@@ -52,4 +52,6 @@ def form_text(form: ClosedForm) -> str:
         return f"{float(form.rational):.15g}" if is_decimal else str(form.rational)
     if form.divides:
         return f"{above}/{form.unit}" if below == 1 else f"{above}/({below}·{form.unit})"
+    if below != 1 and form.unit.startswith("ln"):
+        return f"({form.rational})·{form.unit}"
     return f"{f'{above}·' * (above != 1)}{form.unit}{f'/{below}' * (below != 1)}"

@@ -1,5 +1,6 @@
 """Premises from templates, ranked by how much of the claim they keep."""
 
+import dataclasses
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -25,6 +26,7 @@ _ROUND = tuple(
     map(Fraction, ("0", "1", "2", "1/2", "3", "4", "1/4", "1/3", "2/3", "3/4", "3/2", "5"))
 )
 _LEAST_SHARE_KEPT = Fraction(1, 12)
+_STRICT = {"≤": "<", "≥": ">"}
 _LEAST_KEPT = 3
 _MOST_COMBINED = 150
 # Keeping this much more of the instances is worth a less round number, or a strict inequality.
@@ -62,9 +64,14 @@ class _Sample:
             return 0
 
     def leaves_room(self, premises: Premises, kept: int) -> bool:
-        """Whether enough is left, and no input is pinned to one value."""
+        """Whether enough is left, and nothing is pinned to one value."""
         left = [values for position, values in enumerate(self.held) if kept >> position & 1]
         if len(left) < max(_LEAST_KEPT, _LEAST_SHARE_KEPT * len(self.held)):
+            return False
+        strictly = (
+            dataclasses.replace(p, symbol=_STRICT.get(p.symbol, p.symbol)) for p in premises
+        )
+        if not all(self.meeting(premise, left) for premise in strictly):
             return False
         names = {name for p in premises for name in (*p.names, p.other) if name in left[0]}
         return all(len({_variety(values[name]) for values in left}) > 1 for name in names)  # type: ignore[index]
