@@ -17,7 +17,9 @@ QUICK |= {planted.log_below_tangent, planted.exp_above_tangent}
 
 def cases(table):
     return [
-        pytest.param(subject, answer, id=subject.id, marks=() if subject in QUICK else pytest.mark.slow)
+        pytest.param(
+            subject, answer, id=subject.id, marks=() if subject in QUICK else pytest.mark.slow
+        )
         for subject, answer in table.items()
     ]
 
