@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import numbers
 import operator
 from collections.abc import Callable
@@ -15,21 +14,20 @@ from constructions.exact.rationals import NonRational, brief, exact_spelling, ra
 from constructions.exact.reals.expressions import (
     BALL_OPERATIONS,
     LEAVES,
-    Expression,
     Program,
     ball_sign,
     compile_program,
 )
 from constructions.exact.reals.formulas import format_program
 from constructions.exact.reals.rational_powers import rational_power
+from constructions.exact.reals.rounding import Roundable
 from constructions.exact.reals.signs import (
     nearest_float,
-    nearest_integer,
     rational_candidate,
     sign_of,
 )
 from constructions.exact.reals.symbols import symbol_among
-from constructions.exact.strict import CONVERSION_ADVICE, is_strict, ratio, report_comparison
+from constructions.exact.strict import ratio, report_comparison
 
 _LARGEST_UNSIGNED_POWER = 64
 
@@ -111,8 +109,8 @@ def _divide(left: Real, right: Real) -> Real:
     return _node("/", (left, right), left._ball / right._ball)
 
 
-class Real(Expression):
-    """An exact real number or ±∞, as made by `log`, `exp`, `sqrt` and `power`.
+class Real(Roundable):
+    """An exact real number or ±∞, as made by `log`, `exp`, `sqrt`, `power` and their kin.
 
     It mixes with integers and Fractions, and raises FloatError on contact with a float. A
     comparison is certified: it is right, or it raises UndecidedError. By convention 0·∞ = 0 and
@@ -164,53 +162,6 @@ class Real(Expression):
 
     def __bool__(self) -> bool:
         return sign(self) != 0
-
-    def __floor__(self) -> int:
-        if self._ball is None:
-            raise InputError(f"{self} cannot be rounded to an integer")
-        near = nearest_integer(compile_program(self))
-        return near if self >= near else near - 1
-
-    def __ceil__(self) -> int:
-        return -math.floor(-self) if self._ball is not None else math.floor(self)
-
-    def __trunc__(self) -> int:
-        return math.floor(self) if self >= 0 else math.ceil(self)
-
-    __int__ = __trunc__
-
-    def __round__(self, digits: int | None = None) -> int | Fraction:
-        if digits is not None:
-            scale = Fraction(10) ** int(digits)
-            return ratio(1, 1) * round(self * scale) / scale
-        shifted = self + Fraction(1, 2)
-        above = math.floor(shifted)
-        return above - 1 if above % 2 and shifted == above else above
-
-    def __floordiv__(self, other: RealLike) -> int:
-        return math.floor(self / other)
-
-    def __rfloordiv__(self, other: RealLike) -> int:
-        return math.floor(other / self)
-
-    def __float__(self) -> float:
-        if is_strict():
-            raise FloatError(f"an exact real was converted to a float; {CONVERSION_ADVICE}")
-        return self._approximate()
-
-    def _approximate(self) -> float:
-        if self._ball is None:
-            return sign(self) * math.inf
-        if self._ball.is_finite() and self._ball.rel_accuracy_bits() >= 42:
-            return float(self._ball.mid())
-        return nearest_float(compile_program(self))
-
-    def __format__(self, spec: str) -> str:
-        return (
-            format(self._approximate(), spec)
-            if spec[-1:] in tuple("eEfFgG%")
-            else format(str(self), spec)
-        )
 
     def __hash__(self) -> int:
         if self._ball is None:
