@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from constructions.exact.rationals import format_rational
 from verify.engine import searches, stages
-from verify.engine.shards import smallest_failure
+from verify.engine.shards import CLIMB_SHARE, LEAST_BUDGET_TO_CLIMB, smallest_failure
 from verify.evaluation.task import Task
 from verify.outcomes.error import ErrorReport
 from verify.outcomes.witness import Witness
@@ -34,10 +34,12 @@ class Refutation:
 
     def refine(self, task: Task, executor: Executor) -> None:
         has_constant = bool(self.standing.needed)
+        budget = task.options.budget(task.claim)
+        was_found_late = self.standing.instances > budget - budget // CLIMB_SHARE
         self.witness = executor.call(searches.shrink, task, self.witness)
         self._judge_other_steps(task, executor)
         if self.witness.boundary and not _is_large(self.witness):
-            self._look_away_from_boundary(task, executor)
+            self._look_away_from_boundary(task, executor, is_short=was_found_late)
         if has_constant and task.options.constant is not None:
             self.witness = _with_constant(task, executor, self.witness)
             if self.interior_witness is not None:
@@ -53,9 +55,14 @@ class Refutation:
         for failure in witness.worked.failures:
             self.step_witnesses.setdefault(failure.name or "", witness)
 
-    def _search(self, task: Task, executor: Executor) -> tuple[Tally, Witness | None]:
+    def _search(
+        self, task: Task, executor: Executor, is_short: bool = False
+    ) -> tuple[Tally, Witness | None]:
         """A further search, kept short where evaluations are dear: the verdict is already known."""
         budget = executor.call(searches.affordable_instances, task)
+        if is_short:
+            # Ordinary draws found nothing the first time, so it is the later stages that count.
+            budget = min(budget, LEAST_BUDGET_TO_CLIMB)
         tally, witness = smallest_failure(task, executor, budget)
         self.error = self.error or tally.error
         return tally, witness
@@ -74,8 +81,8 @@ class Refutation:
                 return
             self.standing, witness = self._search(task.focused(ignored_steps=failing), executor)
 
-    def _look_away_from_boundary(self, task: Task, executor: Executor) -> None:
-        tally, self.interior_witness = self._search(task.focused(interior=True), executor)
+    def _look_away_from_boundary(self, task: Task, executor: Executor, is_short: bool) -> None:
+        tally, self.interior_witness = self._search(task.focused(interior=True), executor, is_short)
         if not tally.is_settled and not tally.undecided and not task.claim.unbounded:
             least = 1 if tally.exhaustive else _LEAST_INTERIOR_INSTANCES
             self.boundary_only = tally.applicable - tally.trivial >= least

@@ -25,9 +25,9 @@ INTEGERS = (45, 64, 100, 160, 256, 400, 3200, *(10**k for k in range(4, 13)))
 DIGITS = (4, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 60)
 
 # The climb may do this part of the ordinary search's work, but cheap claims get a little more.
-_SHARE_OF_WORK = 5
+_SHARE_OF_WORK = 10
 _LEAST_WORK_PER_INSTANCE = 50
-_MOST_WORK_PER_INSTANCE = 1000
+_MOST_WORK_PER_INSTANCE = 400
 _WEIGHTS = {"size": 4, "integer": 2, "digits": 1}
 _WEIGHT_OF_THE_REST = 3
 _MOST_DRAWS_ON_A_RUNG = 12

@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager
 from types import CodeType, FrameType
 from typing import Any, Self, TypeVar
 
+from constructions.exact.strict import ratio
 from verify.evaluation.trust import ROOT, is_claims_file
 
 T = TypeVar("T")
@@ -27,7 +28,9 @@ _BITS_PER_STEP = 256
 _MATHEMATICS = str(ROOT / "constructions")
 _NUMBERS = str(ROOT / "constructions" / "exact")
 
-_kinds: dict[CodeType, int] = {}
+# By identity, since hashing a code object reads all of it. The list keeps the identities in use.
+_kinds: dict[int, int] = {}
+_known_code: list[CodeType] = []
 
 
 class WorkExceeded(BaseException):
@@ -42,6 +45,9 @@ def _kind(frame: FrameType) -> int:
         return _UNREPEATABLE
     if name in ("__enter__", "__exit__", "__del__") or file == __file__:
         return _FREE
+    if code is ratio.__code__:
+        # Here the kernels' long integers become a fraction, at the price of a gcd.
+        return _ARITHMETIC
     if file == fractions.__file__:
         return _ARITHMETIC if name in _OPERATIONS else _POWER if name == "__pow__" else _FREE
     if is_claims_file(file) or (file.startswith(_MATHEMATICS) and not file.startswith(_NUMBERS)):
@@ -82,9 +88,10 @@ class Meter:
     def _on_call(self, frame: FrameType, event: str, _: object) -> Any:
         if self._is_paused:
             return None
-        kind = _kinds.get(frame.f_code)
+        kind = _kinds.get(id(frame.f_code))
         if kind is None:
-            kind = _kinds[frame.f_code] = _kind(frame)
+            _known_code.append(frame.f_code)
+            kind = _kinds[id(frame.f_code)] = _kind(frame)
         if kind == _FREE:
             return None
         if kind == _UNREPEATABLE:

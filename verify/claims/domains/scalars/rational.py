@@ -154,6 +154,11 @@ class Rationals(Domain[Fraction]):
         moved = min(high, max(low, edge + source.rescaled(gap)))
         return moved if moved in self else value
 
+    def fit(self, value: Fraction, scope: Scope) -> Fraction | None:
+        if type(self) is Rationals and type(value) is Fraction:
+            return value if value in self else None
+        return super().fit(value, scope)
+
     def size(self, value: Fraction) -> Size:
         return Size(denominator=value.denominator, detail=value.denominator + abs(value.numerator))
 
