@@ -7,6 +7,7 @@ from flint import fmpz
 from verify.proofs.kernel.boxes import OpenBox, constant_sign, restricted
 from verify.proofs.kernel.errors import need
 from verify.proofs.kernel.quotients import (
+    MAX_INDEX,
     ONE,
     ZERO,
     Indeterminate,
@@ -24,8 +25,6 @@ from verify.proofs.kernel.work import remembered, spend
 
 PI = of_atom(Indeterminate("pi"))
 HALF = constant(Fraction(1, 2))
-# exp(m·p/q) is a power of a root of exp(m) while p and q are this small.
-_MAX_INDEX = 12
 
 
 def log(f: Quotient, box: OpenBox) -> Quotient:
@@ -72,9 +71,10 @@ def exp(f: Quotient) -> Quotient:
 
 
 def _exp_of_multiple(f: Quotient, scale: Fraction) -> Quotient:
+    """exp(f·p/q) is a power of a root of exp(f), while p and q are small."""
     if scale < 0:
         return ONE / _exp_of_multiple(f, -scale)
-    if max(scale.numerator, scale.denominator) > _MAX_INDEX:
+    if max(scale.numerator, scale.denominator) > MAX_INDEX:
         return of_atom(Indeterminate("exp", f * scale))
     is_log = f.atom is not None and f.atom.kind == "log"
     base = f.atoms[0].argument if is_log else of_atom(Indeterminate("exp", f))

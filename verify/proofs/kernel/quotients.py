@@ -11,6 +11,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import combinations
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
@@ -23,6 +24,7 @@ MAX_DEGREE = 64
 MAX_BITS = 8_192
 MAX_ATOMS = 40
 MAX_KEY = 4_000
+MAX_INDEX = 12
 # Of monomials that a factor could have: sparse polynomials can have dense factors.
 MAX_DENSE = 3_000_000
 
@@ -268,7 +270,18 @@ def _lowest_terms(
         common *= bottom.leading_coefficient() / common.leading_coefficient()
         top, bottom = top / common, bottom / common
         need(max(len(top), len(bottom)) <= MAX_TERMS, "an expression is too large")
-    f = _trimmed(atoms, top, bottom)
+    return _with_plain_roots(_trimmed(atoms, top, bottom))
+
+
+def _with_plain_roots(f: Quotient) -> Quotient:
+    """Two roots of one argument are powers of a third, and no root stands to its own index."""
+    roots = [atom for atom in f.atoms if atom.kind == "root"]
+    for first, second in combinations(roots, 2):
+        index = math.lcm(first.index, second.index)
+        if first.argument == second.argument and index <= MAX_INDEX:
+            common = of_atom(Indeterminate("root", first.argument, index))
+            images = {root: common ** (index // root.index) for root in (first, second)}
+            return composed(f.numerator, images) / composed(f.denominator, images)
     for place, atom in enumerate(f.atoms):
         if atom.kind == "root" and (
             max(f.top.degrees()[place], f.bottom.degrees()[place]) >= atom.index

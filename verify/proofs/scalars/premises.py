@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from verify.proofs.kernel.boxes import ANY, NONNEGATIVE, NULL, End
+from verify.proofs.kernel.boxes import ANY, NONNEGATIVE, NONZERO, NULL, End
 from verify.proofs.kernel.quotients import Quotient, unknown
 from verify.proofs.kernel.regions import Region
 from verify.proofs.kernel.rules import SignGoal
@@ -19,13 +19,22 @@ def _keeping(goal: SignGoal, places: list[int]) -> SignGoal:
     return replace(goal, region=replace(goal.region, assumed=assumed))
 
 
+def _is_bound(f: Quotient) -> bool:
+    return len(f.atoms) == 1 and bool(f.atoms[0].name) and f.top.total_degree() == 1
+
+
 def _needed(goal: SignGoal) -> list[int]:
-    """Few assumptions under which the goal still seems true. Bounds are the last to go."""
+    """Few assumptions under which the goal still seems true, with the bounds on their variables."""
     assumed = goal.region.assumed
     kept = list(range(len(assumed)))
     for place in sorted(kept, key=lambda place: (-len(assumed[place][0].key), -place)):
         rest = [other for other in kept if other != place]
-        if samples.is_plausible(_keeping(goal, rest)):
+        names = goal.f.variables.union(
+            *(assumed[other][0].variables for other in rest if not _is_bound(assumed[other][0]))
+        )
+        f, signs = assumed[place]
+        is_useful = _is_bound(f) and f.variables <= names and signs != NONZERO
+        if not is_useful and samples.is_plausible(_keeping(goal, rest)):
             kept = rest
     return kept
 
@@ -57,14 +66,14 @@ def bound_cuts(region: Region) -> Iterator[Cut]:
     """Cuts along the assumptions that compare one variable with a rational."""
     for f, _ in region.assumed:
         for factor in open_factors(f, region):
-            if len(factor.atoms) == 1 and factor.atoms[0].name and factor.top.total_degree() == 1:
+            if _is_bound(factor):
                 yield from (cut for cut, _ in _cuts(factor, region))
 
 
 def _interior(goal: SignGoal, name: str) -> Move | None:
     region, x = goal.region, unknown(name)
     about = [f for f, _ in region.assumed if name in f.variables]
-    if goal.is_strict or any(f.atoms != x.atoms or f.top.total_degree() > 1 for f in about):
+    if goal.is_strict or not all(map(_is_bound, about)):
         return None
     ends: list[End] = list(dict(region.box)[name])
     for other, at in bound_cuts(region):
