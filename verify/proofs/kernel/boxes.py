@@ -50,6 +50,17 @@ def sign_of(value: End) -> int:
     return (value > 0) - (value < 0)
 
 
+def bit_length(ends: Range) -> int:
+    parts = (part for end in ends if isinstance(end, Fraction) for part in end.as_integer_ratio())
+    return max((part.bit_length() for part in parts), default=0)
+
+
+def _dearness(f: Quotient, ranges: list[Range]) -> int:
+    """How much longer arithmetic takes for the length of its numbers."""
+    pairs = zip(f.top.degrees(), ranges, strict=True)
+    return (1 + sum(int(degree) * bit_length(ends) for degree, ends in pairs) // 3_000) ** 2
+
+
 def constant_sign(f: Quotient, box: OpenBox) -> int:
     """The sign of f, which is known to be nowhere zero: a box is connected, so one point tells."""
     if f.rational is not None:
@@ -91,7 +102,7 @@ def _coefficient_signs(f: Quotient, ranges: list[Range]) -> Signs:
     size = min(math.prod(k + 1 for k in degrees), len(f.top) * math.prod(moved))
     if size > _MAX_EXPANSION or (-INFINITY, INFINITY) in ranges:
         return ANY
-    spend(5 + len(f.top) + size * (4 + sum(degrees)) // 40)
+    spend(5 + len(f.top) + _dearness(f, ranges) * size * (4 + sum(degrees)) // 40)
     context = ring(len(ranges))
     images, is_bounded = [], []
     for g, (low, high) in zip(context.gens(), ranges, strict=True):
@@ -129,7 +140,7 @@ def _product(left: Range, right: Range) -> Range:
 
 def _polynomial_bounds(f: Quotient, ranges: list[Range]) -> Range:
     """Interval arithmetic. The bounds may be attained."""
-    spend(len(f.top) * (3 + 2 * len(ranges) + int(f.top.total_degree())))
+    spend(_dearness(f, ranges) * len(f.top) * (3 + 2 * len(ranges) + int(f.top.total_degree())))
     ends: list[End] = [Fraction(0), Fraction(0)]
     for powers, scale in f.top.terms():
         term: Range = (fraction(scale), fraction(scale))

@@ -59,7 +59,7 @@ def exp(f: Quotient) -> Quotient:
     """The exp of a sum is a product over its terms."""
     spend(len(f.top) * len(f.bottom))
     parts = [(f.top, f.denominator)]
-    if len(f.bottom) > 1 and f.top.total_degree() <= 3:
+    if 1 < len(f.bottom) <= 8 and max(f.top.total_degree(), f.bottom.total_degree() + 1) <= 3:
         whole, rest = divmod(f.top, f.bottom)
         parts = [(whole, ONE), (rest, f.denominator)]
     result = ONE

@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 from typing import Any, TypeAlias
 
@@ -132,6 +132,7 @@ class Quotient:
         return half * half * self ** (exponent % 2)
 
 
+@cache
 def ring(size: int) -> Any:
     return fmpq_mpoly_ctx.get(("g", size), "lex")
 
@@ -250,8 +251,8 @@ def _admit(part: Polynomial) -> None:
     degree = int(part.total_degree())
     need(len(part) <= MAX_TERMS and degree <= MAX_DEGREE, "an expression is too large")
     bits = max((scale.height_bits() for scale in part.coeffs()), default=0)
-    need(bits <= MAX_BITS, "a number is too large")
-    spend(1 + len(part) * (256 + bits) // 2048)
+    need(bits <= MAX_BITS and len(part) * bits <= 50 * MAX_BITS, "a number is too large")
+    spend(1 + len(part) * (64 + bits) // 512)
     if degree > 8:
         dense = math.prod(int(k) + 1 for k in part.degrees())
         need(dense <= MAX_DENSE, "an expression is too large")

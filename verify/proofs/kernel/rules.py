@@ -15,6 +15,7 @@ from verify.proofs.kernel.boxes import (
     OpenBox,
     Range,
     Signs,
+    bit_length,
 )
 from verify.proofs.kernel.errors import need
 from verify.proofs.kernel.evaluation import TermReader
@@ -24,6 +25,8 @@ from verify.proofs.kernel.quotients import ONE, Quotient, unknown
 from verify.proofs.kernel.regions import Region
 from verify.proofs.kernel.scripts import Script
 from verify.proofs.kernel.statements import Node
+
+MAX_END_BITS = 512
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,7 @@ def with_range(box: OpenBox, name: str, ends: Range | None, old: str = "") -> Op
     if ends is None:
         return rest
     need(ends[0] < ends[1], "a range is empty")
+    need(bit_length(ends) <= MAX_END_BITS, "the end of a range has too many digits")
     return tuple(sorted((*rest, (name, ends))))
 
 

@@ -12,7 +12,7 @@ from flint import ctx
 from verify.proofs.kernel.errors import Rejected
 
 # A unit is about ten microseconds.
-MAX_WORK = 2_000_000
+MAX_WORK = 1_000_000
 PRECISION = 256
 
 Function = TypeVar("Function", bound=Callable[..., Any])

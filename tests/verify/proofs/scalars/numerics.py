@@ -10,7 +10,13 @@ mp = mpmath.mp.clone()
 mp.dps = 120
 TIE = mp.mpf(10) ** -90
 RANGES = ["", " [0, 1]", " (0, 1)", " (0, inf)", " [0, inf)", " [-1, 1]", " (-inf, 0)", " (1, 3]"]
-PLACES = [Fraction(k, 8) for k in range(-24, 25, 2)] + [Fraction(3, 7), Fraction(1, 10**6), 9, -9, 40]
+PLACES = [Fraction(k, 8) for k in range(-24, 25, 2)] + [
+    Fraction(3, 7),
+    Fraction(1, 10**6),
+    9,
+    -9,
+    40,
+]
 
 
 class Undefined(Exception):
@@ -105,7 +111,10 @@ def value(term, point):
 def is_in_range(unknown, point):
     x = Fraction(point[unknown.name])
     here = mp.mpf(x.numerator) / x.denominator
-    for end, is_open, sign in ((unknown.low, unknown.open_low, 1), (unknown.high, unknown.open_high, -1)):
+    for end, is_open, sign in (
+        (unknown.low, unknown.open_low, 1),
+        (unknown.high, unknown.open_high, -1),
+    ):
         gap = 1 if end is None else snapped(here - value(end, point)) * sign
         if gap < 0 or (is_open and not gap):
             return False
@@ -161,7 +170,8 @@ def random_lemma(generator):
     """Many are false or undefined, and many are a true shape with parts that may not fit it."""
     names = ["x", "y"][: generator.choice([1, 1, 2])]
     ranges = "; ".join(
-        generator.choice(["", "", "", "", "int "]) + name + generator.choice(RANGES) for name in names
+        generator.choice(["", "", "", "", "int "]) + name + generator.choice(RANGES)
+        for name in names
     )
     a, b, c, d = (random_term(generator, names, generator.randint(1, k)) for k in (3, 2, 2, 1))
     relation = generator.choice(["<=", "<=", "<=", "<", "!=", "=="])
