@@ -117,8 +117,8 @@ FURTHER = {
 }
 
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "power"}
-_COMPARISONS = {ast.LtE: "<=", ast.Lt: "<", ast.Eq: "=", ast.NotEq: "!="}
-_REVERSED = {ast.GtE: "<=", ast.Gt: "<"}
+_COMPARISONS: dict[type, str] = {ast.LtE: "<=", ast.Lt: "<", ast.Eq: "=", ast.NotEq: "!="}
+_REVERSED: dict[type, str] = {ast.GtE: "<=", ast.Gt: "<"}
 _RANGE = re.compile(r"(int )?(\w+)(?: ([(\[])(.*), (.*)([)\]]))?")
 
 

@@ -139,11 +139,11 @@ class TermReader:
             case "infinity":
                 return INFINITY
             case "+":
-                return reduce(_add, parts, ZERO)
+                return reduce(_add, [ZERO, *parts])
             case "-":
                 return _add(parts[0], -parts[1])
             case "*":
-                return reduce(self._multiply, parts, ONE)
+                return reduce(self._multiply, [ONE, *parts])
             case "/":
                 return self._divide(*parts)
             case "power":

@@ -169,7 +169,7 @@ def total(parts: Iterable[Quotient]) -> Quotient:
 
 
 def product(parts: Iterable[Quotient]) -> Quotient:
-    return math.prod(parts, start=ONE)  # type: ignore[call-overload,no-any-return]
+    return math.prod(parts, start=ONE)
 
 
 @remembered

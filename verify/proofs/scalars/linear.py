@@ -82,12 +82,17 @@ def combination(goal: SignGoal) -> list[Quotient] | None:
     return [candidates[i] * (weights[i] / scale) for i in chosen]
 
 
+def _cleared(row: list[fmpq], pivot: list[fmpq], column: int) -> list[fmpq]:
+    scale = row[column]
+    return [a - scale * b for a, b in zip(row, pivot, strict=True)] if scale else row
+
+
 def _feasible(rows: list[list[fmpq]]) -> list[Fraction] | None:
     """A solution of Aw = b with w ≥ 0, from rows [A | b]: phase one of the simplex method."""
     width = len(rows[0]) - 1
     rows = [row if row[-1] >= 0 else [-entry for entry in row] for row in rows]
     basis = [width + place for place in range(len(rows))]
-    excess = [sum(column) for column in zip(*rows, strict=True)]
+    excess = [sum(column, fmpq(0)) for column in zip(*rows, strict=True)]
     while excess[-1]:
         # Bland's rule, which cannot cycle.
         entering = next((j for j in range(width) if excess[j] > 0), None)
@@ -97,12 +102,8 @@ def _feasible(rows: list[list[fmpq]]) -> list[Fraction] | None:
         usable = [i for i, row in enumerate(rows) if row[entering] > 0]
         leaving = min(usable, key=lambda i: (rows[i][-1] / rows[i][entering], basis[i]))
         pivot = [entry / rows[leaving][entering] for entry in rows[leaving]]
-        *rows, excess = (
-            [a - row[entering] * b for a, b in zip(row, pivot, strict=True)]
-            if row[entering]
-            else row
-            for row in (*rows, excess)
-        )
+        rows = [_cleared(row, pivot, entering) for row in rows]
+        excess = _cleared(excess, pivot, entering)
         rows[leaving], basis[leaving] = pivot, entering
     solution = dict(zip(basis, (row[-1] for row in rows), strict=True))
     return [fraction(solution.get(j, fmpq(0))) for j in range(width)]

@@ -157,9 +157,9 @@ def _comparisons(goal: SignGoal) -> Iterator[Move]:
         if only_sign(larger, box) == 1 and (rule == "powers" or only_sign(larger - f, box) == 1):
             yield Move(1, rule, (larger,) if rule == "logs" else (larger, index))
     logs = [atom for atom in f.atoms if atom.kind == "log" and (atom.variables or not f.variables)]
-    scales = coefficients(f, logs)
-    rest = scales.pop((0,) * len(logs), ZERO)
-    is_linear = all(sum(k) == 1 and scale.rational is not None for k, scale in scales.items())
+    groups = coefficients(f, logs)
+    rest = groups.pop((0,) * len(logs), ZERO)
+    is_linear = all(sum(k) == 1 and scale.rational is not None for k, scale in groups.items())
     if logs and is_linear and rest.top.total_degree() <= 1:
         yield Move(1, "exps", (f,))
 
