@@ -126,10 +126,10 @@ def measure(repeats: int) -> Iterator[Measurement]:
         agrees=all(ok or not (a or b) for (_, ok), a, b in zip(results, cvc5, sympy, strict=True)),
     )
     further = [ours(lemma) for lemma in FURTHER.values()]
-    proved = sum(ok for _, ok in further)
+    proved, typical = sum(ok for _, ok in further), median(seconds for seconds, _ in further)
     yield Measurement(
         job=f"Proofs of {len(FURTHER)} further lemmas, used in developing the prover",
-        ours=f"{proved} proved and checked; median {duration(median(s for s, _ in further))} of CPU",
+        ours=f"{proved} proved and checked; median {duration(typical)} of CPU",
         baseline="none",
         ratio=None,
         target="three quarters",

@@ -1,10 +1,13 @@
 """A proof, and a goal that was left open, as lines of mathematics."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 
 from verify.proofs.kernel.boxes import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs
-from verify.proofs.kernel.quotients import Quotient, polynomial, unknown
+from verify.proofs.kernel.errors import Rejected
+from verify.proofs.kernel.evaluation import TermReader
+from verify.proofs.kernel.quotients import ONE, Quotient, polynomial, unknown
 from verify.proofs.kernel.rules import Goal, ScriptGoal, SignGoal, beside
 from verify.proofs.scalars.cases import CaseSearch
 from verify.proofs.scalars.writing import ProofStep, term_for, term_of_node
@@ -73,13 +76,13 @@ def open_goal_text(search: CaseSearch) -> str:
     where = ", ".join(filter(None, [_coordinates(case), _where(case, names)]))
     if "defined" in search.obstacle:
         line = f"{line} is defined"
-    return f"{line}, where {where}" if where else line
+    return f"{line}, where {_with_floors(where, case)}" if where else line
 
 
 def _is_plain(step: ProofStep) -> bool:
     """Whether it only sorts cases, and reads off signs."""
-    sorting = ("evident", "forget", "interior", "divide", "cases", "cut", "have", "integer")
-    return step.rule in sorting and all(map(_is_plain, step.below))
+    sorting = ("evident", "forget", "interior", "divide", "cases", "have", "integer")
+    return (step.rule in sorting or _is_bound(step)) and all(map(_is_plain, step.below))
 
 
 def _is_bound(step: ProofStep) -> bool:
@@ -93,10 +96,11 @@ def _cut_text(step: ProofStep) -> str:
     if at.rational is not None:
         return f"cut at {name} = {_show(at)}"
     ends = dict(step.goal.region.box)[name]
-    sides = dict.fromkeys(_show(beside(at, ends, side, unknown(fresh))[0]) for side in (0, 1))
-    return f"cut along {name} = {_show(at)}, and put {name} = {' below it and '.join(sides)}" + (
-        " above it" if len(sides) > 1 else ""
-    )
+    pieces = [below.goal.region for below in step.below if fresh in dict(below.goal.region.box)]
+    sides = [side for side, piece in enumerate(pieces) if not piece.is_empty]
+    values = dict.fromkeys(_show(beside(at, ends, side, unknown(fresh))[0]) for side in sides)
+    change = " below it and ".join(values) + (" above it" if len(values) > 1 else "")
+    return f"cut along {name} = {_show(at)}" + (f", and put {name} = {change}" if values else "")
 
 
 def _limit_text(step: ProofStep, place: int, side: int) -> str:
@@ -132,45 +136,82 @@ def _reason(step: ProofStep) -> str:
             return "square each side" if rest[0] == 2 else f"raise each side to the power {rest[0]}"
         case "generalize":
             return f"put {first} = {_show(rest[2])}"
+        case "have" if not step.arguments[0].atoms:
+            return "the premises contradict each other"
         case "have":
-            return f"the premises give {_relation(step.arguments[0], NONNEGATIVE)}"
+            signs = POSITIVE if rest[0] else NONNEGATIVE
+            return f"the premises give {_relation(step.arguments[0], signs)}"
     return ""
 
 
-def _lines(step: ProofStep, depth: int, setting: str) -> Iterator[tuple[int, str]]:
-    """The lines, each with its depth. Steps of bookkeeping have none."""
+def _lines(
+    step: ProofStep, depth: int = 0, setting: str = "", divisor: Quotient = ONE
+) -> Iterator[tuple[int, str]]:
+    """The lines, each with its depth. Steps of bookkeeping only change how the next one starts."""
     goal = step.goal
     if isinstance(goal, ScriptGoal):
-        setting = _coordinates(goal)
+        for below in step.below:
+            yield from _lines(below, depth, _coordinates(goal))
     elif _is_plain(step):
         return
+    elif step.rule == "divide":
+        yield from _lines(step.below[0], depth + 1)
+        yield from _lines(step.below[1], depth, setting, divisor * step.arguments[0])
     elif not _is_bound(step) and (reason := _reason(step)):
-        prefix = f"With {setting}: " if setting else ""
-        yield depth, f"{prefix}{_statement(goal)}: {reason}."
-        depth, setting = depth + 1, ""
-    elif step.rule == "cut":
-        # The case at the end of a range is named as such.
-        name, at, _ = step.arguments
+        start = [f"at {setting}"] if setting else []
+        if divisor.variables:
+            is_product = divisor.numerator.rational is not None
+            how, by = ("multiplied", ONE / divisor) if is_product else ("divided", divisor)
+            start.append(f"{how} by {_show(by)}")
+        opening = f"({'; '.join(start)}) " if start else ""
+        yield depth, f"{opening}{_statement(goal)}: {reason}."
+        for below in step.below:
+            yield from _lines(below, depth + 1)
+    else:
         for place, below in enumerate(step.below):
-            at_end = ", ".join(filter(None, [setting, f"{name} = {_show(at)}"]))
-            yield from _lines(below, depth, at_end if place == 2 else setting)
-        return
-    for below in step.below:
-        yield from _lines(below, depth, setting)
+            on_cut = f"{step.arguments[0]} = {_show(step.arguments[1])}" if place == 2 else ""
+            yield from _lines(below, depth, ", ".join(filter(None, [setting, on_cut])), divisor)
+
+
+def _with_floors(line: str, goal: Goal) -> str:
+    for node, name in goal.script.floors.items() if isinstance(goal, ScriptGoal) else ():
+        line = line.replace(name, text(term_of_node(node, {})))
+    return line
 
 
 def _plain_lines(step: ProofStep) -> Iterator[str]:
-    if isinstance(step.goal, SignGoal):
-        if step.goal.f.atoms:
-            yield f"{_statement(step.goal)}: read off the signs of its factors."
-        return
-    for below in step.below:
+    """The inequalities of a proof that has nothing but signs to read off."""
+    goal = step.goal
+    shown = [goal] if isinstance(goal, SignGoal) else [] if step.below else _gaps(goal)
+    for inequality in shown:
+        if inequality.f.atoms:
+            yield f"{_statement(inequality)}, by the signs of its factors and coefficients."
+    for below in step.below if isinstance(goal, ScriptGoal) else ():
         yield from _plain_lines(below)
+
+
+def _gaps(goal: ScriptGoal) -> Iterator[SignGoal]:
+    """The differences of the sides of the statement's goals, in a case that meets the premises."""
+    reader = TermReader(goal.region, goal.values, goal.script.floors)
+    with suppress(Rejected):
+        for action, node in goal.script.lines:
+            if action == "assume" and not reader.holds(node):
+                return
+            if action == "show" and node.operation in ("<=", "<"):
+                small, large = map(reader.finite, node.parts)
+                yield SignGoal(goal.region, large - small, node.operation == "<")
 
 
 def proof_lines(root: ProofStep) -> tuple[str, ...]:
     """Each line is an inequality and the reason for it; those beneath it prove what it uses."""
-    lines = list(dict.fromkeys(_lines(root, 0, "")))
+    return tuple(_with_floors(line, root.goal) for line in _outline(root))
+
+
+def _outline(root: ProofStep) -> tuple[str, ...]:
+    first: dict[str, int] = {}
+    for depth, line in _lines(root):
+        first.setdefault(line, depth)
+    lines = [(depth, line) for line, depth in first.items()]
     if not lines:
         plain = tuple(dict.fromkeys(_plain_lines(root)))[:MAX_LINES]
         return plain or ("In each case it follows from the signs of the terms.",)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from verify.proofs.kernel.quotients import Indeterminate, Quotient, factors, fraction
+from verify.proofs.kernel.quotients import Indeterminate, Quotient, coefficients, factors, of_atom
 from verify.proofs.kernel.rules import RULES, Goal
 from verify.proofs.kernel.scalars import SIGN_MARKS
 from verify.proofs.kernel.statements import Node
 from verify.symbolic.terms import Term, in_order, number, variable
+
+_MAX_NESTED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,18 +28,21 @@ class ProofStep:
 
 def term_for(f: Quotient) -> Term:
     """In factors, as one would write it."""
+    is_negative, term = _signed_term(f)
+    return Term("-", number(0), term) if is_negative else term
+
+
+def _signed_term(f: Quotient, times: Sequence[tuple[Term, int]] = ()) -> tuple[bool, Term]:
+    """Whether a minus sign goes first, and what follows it, with the powers `times` at its end."""
     (above, top), (below, bottom) = _factored(f.numerator), _factored(f.denominator)
     scale = above / below
-    if scale < 0:
-        for place, (factor, power) in enumerate(top):
-            if power % 2 and any(c < 0 for c in factor.top.coeffs()):
-                scale, top[place] = -scale, (-factor, power)
-                break
-    numerator = _product(Fraction(abs(scale.numerator)), [(_expanded(g), k) for g, k in top])
+    for place, (factor, power) in enumerate(top):
+        if scale < 0 and power % 2 and not times and min(factor.top.coeffs()) < 0:
+            scale, top[place] = -scale, (-factor, power)
+    term = _product(abs(scale.numerator), [*((_expanded(g), k) for g, k in top), *times])
     if bottom or scale.denominator > 1:
-        denominator = _product(Fraction(scale.denominator), [(_expanded(g), k) for g, k in bottom])
-        numerator = Term("/", numerator, denominator)
-    return Term("-", number(0), numerator) if scale < 0 else numerator
+        term = Term("/", term, _product(scale.denominator, [(_expanded(g), k) for g, k in bottom]))
+    return scale < 0, term
 
 
 def _factored(f: Quotient) -> tuple[Fraction, list[tuple[Quotient, int]]]:
@@ -44,17 +50,14 @@ def _factored(f: Quotient) -> tuple[Fraction, list[tuple[Quotient, int]]]:
     scale, powers = factors(f)
     turned = []
     for factor, power in powers:
-        if (
-            len(factor.top) == 2
-            and factor.top.coeffs()[-1] < 0
-            and not any(factor.top.monoms()[-1])
-        ):
+        is_shifted = len(factor.top) == 2 and not any(factor.top.monoms()[-1])
+        if is_shifted and factor.top.coeffs()[-1] < 0 and factor.atoms[0].kind != "exp":
             factor, scale = -factor, scale * (-1) ** power
         turned.append((factor, power))
-    return scale, sorted(turned, key=lambda pair: len(pair[0].top))
+    return scale, sorted(turned, key=lambda pair: (len(pair[0].top), pair[0].atoms[0].depth))
 
 
-def _product(scale: Fraction, powers: list[tuple[Term, int]]) -> Term:
+def _product(scale: int, powers: list[tuple[Term, int]]) -> Term:
     parts = [term if k == 1 else Term("power", term, number(k)) for term, k in powers]
     if scale != 1 or not parts:
         parts.insert(0, number(scale))
@@ -62,31 +65,39 @@ def _product(scale: Fraction, powers: list[tuple[Term, int]]) -> Term:
 
 
 def _expanded(f: Quotient) -> Term:
-    atoms = [_atom_term(atom) for atom in f.atoms]
+    """A sum, in which what multiplies the same logs and exps is gathered and factored."""
+    chosen = [atom for atom in f.atoms if not atom.name] or list(f.atoms)
+    atoms = [_atom_term(atom) for atom in chosen]
     added: list[Term] = []
     taken: list[Term] = []
-    for powers, scale in reversed(list(f.top.terms())):
-        present = [(atom, int(k)) for atom, k in zip(atoms, powers, strict=True) if k]
-        (added if scale > 0 else taken).append(_product(abs(fraction(scale)), present[::-1]))
+    for powers, scale in reversed(coefficients(f, chosen).items()):
+        present = [(atom, k) for atom, k in zip(atoms, powers, strict=True) if k]
+        is_negative, term = _signed_term(scale, present)
+        (taken if is_negative else added).append(term)
     result = number(0) if not added else added[0] if len(added) == 1 else Term("+", *added)
-    if len(taken) > 12:
-        taken = [Term("+", *taken)]
-    for term in taken:
+    for term in taken if len(taken) <= _MAX_NESTED else [Term("+", *taken)]:
         result = Term("-", result, term)
     return result
 
 
 def _atom_term(atom: Indeterminate) -> Term:
+    inner = atom.argument
     if atom.kind == "variable":
         return variable(atom.name)
     if atom.kind == "pi":
         return Term("call", "pi")
-    inner = term_for(atom.argument)
-    if atom.kind == "root":
-        return Term("power", inner, number(Fraction(1, atom.index)))
     if atom.kind == "normal_cdf":
-        return Term("call", atom.kind, inner)
-    return Term("log" if atom.kind == "log" else "exp", inner)
+        return Term("call", atom.kind, term_for(inner))
+    if atom.kind == "root" and inner.atom is not None and inner.atom.kind == "exp":
+        return Term("exp", term_for(inner.atom.argument / atom.index))
+    if atom.kind == "root":
+        return Term("power", term_for(inner), number(Fraction(1, atom.index)))
+    logs = [other for other in inner.atoms if other.kind == "log"]
+    if atom.kind == "exp" and len(logs) == 1:
+        exponent = inner / of_atom(logs[0])
+        if exponent.variables and logs[0] not in exponent.atoms:
+            return Term("power", term_for(logs[0].argument), term_for(exponent))
+    return Term("log" if atom.kind == "log" else "exp", term_for(inner))
 
 
 def node_for(term: Term) -> Node:
