@@ -25,7 +25,10 @@ _SPECIAL_POWERS = {2.0: "square", 0.5: "sqrt"}
 
 @dataclass(eq=False, slots=True)
 class Node:
-    """A "running" (sum) or a "sorted" has one "entry" for each operand, and no value of its own."""
+    """A "running" (sum) or a "sorted" has one "entry" for each operand, and no value of its own.
+
+    A "dot" is the sum of the products of its operands, taken in pairs.
+    """
 
     operation: str
     operands: list[Node] = field(default_factory=list)
@@ -63,6 +66,14 @@ class Graph:
                 if term not in self._inlined:
                     self._made[term] = self._lower(term)
         self.roots = [self._made[root] for root in roots]
+        needed = set(self.roots)
+        pending = list(needed)
+        while pending:
+            node = pending.pop()
+            parts = {*node.operands, *filter(None, [node.owner])} - needed
+            needed |= parts
+            pending += parts
+        self.nodes = [node for node in self.nodes if node in needed]
 
     def constant(self, value: float) -> Node:
         if value not in self.constants:
@@ -109,11 +120,22 @@ class Graph:
         return self.nodes[-1]
 
     def _pointwise(self, operation: str, operands: list[Node]) -> Node:
+        if operation == "-" and (shorter := self._shorter_difference(*operands)):
+            return shorter
         if any(node.constant is None for node in operands):
             return self._add(operation, operands)
         result = np.empty(())
         self.functions[operation].value(*(np.float64(n.constant) for n in operands), out=result)
         return self.constant(float(result))
+
+    def _shorter_difference(self, first: Node, second: Node) -> Node | None:
+        """x·log a − x·log b as x·log(a/b), which is quicker and loses fewer digits."""
+        if first.operation == second.operation == "log":
+            return self._add("log", [self._add("/", [*first.operands, *second.operands])])
+        if first.operation == second.operation == "*" and first.operands[0] is second.operands[0]:
+            difference = self._pointwise("-", [first.operands[1], second.operands[1]])
+            return self._add("*", [first.operands[0], difference])
+        return None
 
     def _reduction(self, operation: str, operands: list[Node]) -> Node:
         known = [node.constant for node in operands if node.constant is not None]
@@ -129,6 +151,8 @@ class Graph:
             return self._running_sum(*operands)
         if len(operands) == 2 and operation == "product":
             return self._add("*", operands)
+        if operation == "total" and all(node.operation == "*" for node in operands):
+            return self._add("dot", [factor for node in operands for factor in node.operands])
         return self._add(operation, operands)
 
     def _running_sum(self, earlier: Node, addend: Node) -> Node:

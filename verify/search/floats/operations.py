@@ -56,7 +56,7 @@ POINTWISE = {
     "!=": _flat(np.not_equal, 2),
 }
 
-NEUTRAL = {"total": 0.0, "product": 1.0, "min": np.inf, "max": -np.inf}
+NEUTRAL = {"total": 0.0, "dot": 0.0, "product": 1.0, "min": np.inf, "max": -np.inf}
 """The reductions, with the value that pads a short one."""
 
 REDUCTIONS: dict[str, np.ufunc] = {

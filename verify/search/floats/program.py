@@ -22,54 +22,21 @@ from verify.search.floats.operations import (
     reduction_slopes,
     soft_extreme,
 )
+from verify.search.floats.rows import Rows, evenly_spaced
 from verify.symbolic.terms import Term
 
 _ROUNDING = 2.0**-51
 _UNDERFLOW = 1e-290
-_CACHED_CELLS = 1 << 19
-_NARROWEST_CHUNK = 64
+_CACHED_CELLS = 1 << 18
+_NARROWEST_CHUNK = 256
 _WIDE = 4
-
-
-class _Rows:
-    """Rows of the table, read without a copy where they are evenly spaced."""
-
-    def __init__(self, nodes: Sequence[Node], width: int | None = None) -> None:
-        rows = [node.row for node in nodes]
-        self.is_constant = all(node.constant is not None for node in nodes)
-        self._column = np.array([[node.constant] for node in nodes]) if self.is_constant else None
-        self.width = width or 1
-        self._shape = None if width is None else (width, len(rows) // width, -1)
-        self._index: Any = np.array(rows, dtype=np.intp)
-        self._repeats: tuple[Any, ...] | None = None
-        stride = rows[1] - rows[0] if len(rows) > 1 else 1
-        if rows and stride > 0 and rows == list(range(rows[0], rows[-1] + 1, stride)):
-            self._index = slice(rows[0], rows[-1] + 1, stride)
-        elif len(set(rows)) < len(rows):
-            order = np.argsort(self._index, kind="stable")
-            self._repeats = (order, *np.unique(self._index[order], return_index=True))
-
-    def read(self, table: Floats) -> Floats:
-        rows = table[self._index]
-        return rows if self._shape is None else rows.reshape(self._shape)
-
-    def operand(self, table: Floats) -> Floats:
-        return self.read(table) if self._column is None else self._column
-
-    def add(self, table: Floats, amounts: Floats) -> None:
-        amounts = amounts.reshape(-1, table.shape[1])
-        if self._repeats is None:
-            table[self._index] += amounts
-        else:
-            order, rows, starts = self._repeats
-            table[rows] += np.add.reduceat(amounts[order], starts)
 
 
 @dataclass(frozen=True)
 class _Step:
     operation: str
     result: slice
-    operands: list[_Rows]
+    operands: list[Rows]
     pointwise: Pointwise | None = None
 
 
@@ -100,9 +67,13 @@ class Program:
         self._constant_rows = self._place(list(graph.constants.values()))
         self._constants = np.array(list(graph.constants)).reshape(-1, 1)
         self._steps = [
-            self._step(nodes, graph) for nodes in sorted(groups.values(), key=lambda g: g[0].depth)
+            self._step(piece, graph)
+            for nodes in sorted(groups.values(), key=lambda nodes: nodes[0].depth)
+            for piece in evenly_spaced(nodes)
         ]
-        self._roots = _Rows(graph.roots)
+        self._roots, self._root_count = Rows(graph.roots), len(roots)
+        read = [self._roots, *(rows for step in self._steps for rows in step.operands)]
+        self._needs_inputs = any(rows.has_input and not rows.is_input for rows in read)
         self._has_branches = any(step.operation in ("if", "min", "max") for step in self._steps)
         self._table = np.empty((self.rows, 0))
         self.steps = len(self._steps)
@@ -120,30 +91,39 @@ class Program:
         first = nodes[0]
         result = self._place(first.entries or nodes)
         if first.entries:
-            return _Step(first.operation, result, [_Rows(first.operands)])
+            return _Step(first.operation, result, [Rows(first.operands)])
         columns = list(zip(*(node.operands for node in nodes), strict=True))
-        if first.operation in REDUCTIONS:
-            flat = [node for column in columns for node in column]
-            return _Step(first.operation, result, [_Rows(flat, len(columns))])
+        if first.operation in NEUTRAL:
+            parts = (columns[::2], columns[1::2]) if first.operation == "dot" else (columns,)
+            grids = [
+                Rows([node for column in part for node in column], len(part)) for part in parts
+            ]
+            return _Step(first.operation, result, grids)
         pointwise = graph.functions[first.operation]
-        return _Step(first.operation, result, [_Rows(column) for column in columns], pointwise)
+        return _Step(first.operation, result, [Rows(column) for column in columns], pointwise)
 
     def values(self, points: Floats) -> Floats:
         """A row for each root, from a row for each variable."""
-        chunk = max(_NARROWEST_CHUNK, _CACHED_CELLS // self.rows)
-        parts = []
-        for start in range(0, points.shape[1], chunk):
-            table = self._loaded(points[:, start : start + chunk])
+        count = points.shape[1]
+        chunks = -(-count // max(_NARROWEST_CHUNK, _CACHED_CELLS // self.rows))
+        width = -(-count // chunks)
+        table, values = self._sized(width), np.empty((self._root_count, count))
+        for start in range(0, count, width):
+            # The last chunk overlaps the one before, so that the table keeps its shape.
+            columns = slice(min(start, count - width), start + width)
+            inputs = points[:, columns]
+            if self._needs_inputs:
+                table[self._inputs] = inputs
             for step in self._steps:
-                _compute(step, [rows.operand(table) for rows in step.operands], table[step.result])
-            parts.append(self._roots.read(table).copy())
-        return np.concatenate(parts, axis=1)
+                operands = [r.operand(inputs if r.is_input else table) for r in step.operands]
+                _compute(step, operands, table[step.result])
+            values[:, columns] = self._roots.read(inputs if self._roots.is_input else table)
+        return values
 
-    def _loaded(self, points: Floats) -> Floats:
-        if self._table.shape[1] != points.shape[1]:
-            self._table = np.empty((self.rows, points.shape[1]))
+    def _sized(self, width: int) -> Floats:
+        if self._table.shape[1] != width:
+            self._table = np.empty((self.rows, width))
             self._table[self._constant_rows] = self._constants
-        self._table[self._inputs] = points
         return self._table
 
     def forward(self, points: Floats, softness: float = 0) -> Pass:
@@ -151,7 +131,8 @@ class Program:
 
         The slopes look into the table, so they last only until the program runs again.
         """
-        table = self._loaded(points)
+        table = self._sized(points.shape[1])
+        table[self._inputs] = points
         errors = np.zeros_like(table)
         errors[self._inputs] = np.abs(points)
         all_slopes = []
@@ -214,7 +195,7 @@ class Program:
 def _group_of(node: Node) -> tuple[Any, ...]:
     if node.entries:
         return (node,)
-    if node.operation in REDUCTIONS:
+    if node.operation in NEUTRAL:
         return node.depth, node.operation, len(node.operands).bit_length()
     return node.depth, node.operation, *(operand.constant is None for operand in node.operands)
 
@@ -229,6 +210,8 @@ def _pad(graph: Graph, nodes: list[Node]) -> None:
 def _compute(step: _Step, operands: list[Floats], result: Floats) -> None:
     if step.pointwise:
         step.pointwise.value(*operands, out=result)
+    elif step.operation == "dot":
+        np.einsum("wkb,wkb->kb", *operands, out=result)
     elif step.operation == "running":
         np.cumsum(operands[0], axis=0, out=result)
     elif step.operation == "sorted":
@@ -244,6 +227,9 @@ def _slopes(step: _Step, operands: list[Floats], result: Floats) -> list[Any]:
             None if slope is None or rows.is_constant else slope(result, *operands)
             for slope, rows in zip(step.pointwise.slopes, step.operands, strict=True)
         ]
+    if step.operation == "dot":
+        pairs = zip(step.operands, reversed(operands), strict=True)
+        return [None if rows.is_constant else other for rows, other in pairs]
     if step.operands[0].is_constant:
         return [None]
     if step.operation == "sorted":
