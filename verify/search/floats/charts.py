@@ -53,7 +53,7 @@ def _block(variable: Variable, rows: slice, limit: int | None) -> Block:
     low, high = _known(variable.low), _known(variable.high)
     if variable.kind == "integer":
         low = min(high or 0, 0) - Fraction(abs(limit or 0) + 1000) if low is None else low
-        ends = (high, limit, max(low, 0) + FARTHEST_INTEGER)
+        ends = (high, limit, max(low, Fraction(0)) + FARTHEST_INTEGER)
         high = Fraction(min(end for end in ends if end is not None))
         return Block(rows, "bounded", low, max(high - low, Fraction(0)), is_integer=True)
     if low is not None and high is not None:

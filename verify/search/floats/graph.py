@@ -94,7 +94,7 @@ class Graph:
             return self._reduction(_REDUCED[operation], self._flattened(term))
         operands = [self._made[part] for part in term.parts]
         if operation == "ranked":
-            return self._ranking(operands).entries[term.operands[0]]
+            return self._ranking(operands).entries[int(term.operands[0])]
         if operation == "call":
             name = f"{first}/{len(operands)}"
             if name not in self.functions:

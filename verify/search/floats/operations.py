@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
+Floats: TypeAlias = Any
+"""An array of float64. numpy's stubs lose that type at almost every operation."""
 
 _DIFFERENCE_STEP = 1e-6
 
@@ -94,7 +94,7 @@ def soft_extreme(operation: str, operands: Floats, softness: float) -> tuple[Flo
 
 def named_function(name: str, arity: int) -> Pointwise:
     """A function of `constructions` that the trace keeps whole, with slopes by differences."""
-    function = (lambda: np.pi) if name == "pi" else _special().get(name)
+    function: Any = (lambda: np.pi) if name == "pi" else _special().get(name)
     if function is None:
         raise NotCompilableError(name)
 

@@ -21,7 +21,7 @@ _BACKTRACK = 0.25
 
 
 def _dot(a: Floats, b: Floats) -> Floats:
-    return np.einsum("ib,ib->b", a, b)  # type: ignore[no-any-return]
+    return np.einsum("ib,ib->b", a, b)
 
 
 def minimize(objective: Objective, start: Floats, evaluations: int, stride: float) -> Floats:

@@ -71,7 +71,7 @@ class Sites:
         """The path of a random instance of this size. Raises TooLargeToTrace."""
         known = len(self.counts)
         start = self._start(size)
-        site = start and self.trace(start, size, reach)
+        site = self.trace(start, size, reach) if start else None
         if site is None and start is not None and (other := self._within_premises(start, size)):
             site = self.trace(other, size, reach)
         return self.at_size(size, reach) if len(self.counts) > known else site

@@ -1,7 +1,5 @@
 """The stage in floats: screen, descend, shrink, round, and let the exact evaluator decide."""
 
-from collections import deque
-
 import numpy as np
 
 from verify.evaluation.evaluator import Evaluation
@@ -67,34 +65,29 @@ class _Hunt:
         return failure
 
     def _failure_at(self, site: Site) -> Evaluation | None:
-        descent = self.survey.descent(site)
+        survey = self.survey
+        descent = survey.descent(site)
         if (np.abs(descent.reading.slack) < _TIE).all():
             # An identity: there is no slope to follow, here or on a later visit.
             return None
-        logarithmic = bool(self.survey.random.random() < 0.5)
-        earlier = deque([np.full(len(descent.margins), np.inf), _standing(descent)], maxlen=2)
-        self.survey.note(site.size)
-        last = self.survey.ledger.spent + _VISIT_WORK * self.survey.share
+        survey.note(site.size)
+        logarithmic = bool(survey.random.random() < 0.5)
+        last = survey.ledger.spent + _VISIT_WORK * survey.share
+        standings = np.array([np.full(len(descent.margins), np.inf), _standing(descent)])
         while descent.rounds < _MOST_ROUNDS and not _failing(descent).any():
             descent.advance(logarithmic := not logarithmic)
-            standing = _standing(descent)
-            best = standing.argmin()
-            self.survey.note(site.size, float(standing[best]), descent.positions[:, best])
-            hopeful = _PATIENCE * (earlier[0] - standing) > standing
-            # A start that lingers just above 0 is closing in on a case of equality.
-            hopeful &= (np.abs(standing) > _TIE) & (
-                np.abs(earlier[-1]) + np.abs(standing) > _NEAR_TIE
-            )
-            if descent.rounds >= _LEAST_ROUNDS and self.survey.ledger.spent > last:
-                hopeful &= (standing > _TIGHT) | (min(self.survey.closest.values()) > _NEAR_TIE)
-            earlier.append(standing)
+            standings = np.array([*standings[-2:], _standing(descent)])
+            best = standings[-1].argmin()
+            survey.note(site.size, abs(float(standings[-1, best])), descent.positions[:, best])
             if _failing(descent).any():
                 break
-            if not len(kept := np.flatnonzero(hopeful)):
+            is_hurried = descent.rounds >= _LEAST_ROUNDS and survey.ledger.spent > last
+            has_tied = min(survey.closest.values()) < _NEAR_TIE
+            if not len(kept := _hopeful(descent, standings, is_hurried and has_tied)):
                 return None
-            earlier = deque((values[kept] for values in earlier), maxlen=2)
+            standings = standings[:, kept]
             descent.keep(kept)
-            if descent.moves_integers and descent.rounds >= 3:
+            if descent.moves_integers and descent.rounds >= _LEAST_ROUNDS:
                 descent.fix_integers()
         return self._confirmed(site, descent, logarithmic) if _failing(descent).any() else None
 
@@ -121,7 +114,21 @@ def _standing(descent: Descent) -> Floats:
     return reading.slack.min(axis=0) + _SHORTFALL_WEIGHT * descent.landscape.shortfall(reading)
 
 
-def _failing(descent: Descent) -> np.ndarray:
+def _hopeful(descent: Descent, standings: Floats, expects_ties: bool) -> np.ndarray:
+    """The starts that are worth another round, by their last three standings."""
+    earliest, earlier, now = standings
+    hopeful = _PATIENCE * (earliest - now) > now
+    # A start that lingers just above 0 is closing in on a case of equality.
+    hopeful &= (np.abs(now) > _TIE) & (np.abs(earlier) + np.abs(now) > _NEAR_TIE)
+    if expects_ties:
+        hopeful &= (now > _TIGHT) | (now < -_NEAR_TIE)
+    # One that fails outside the premises may still fail when it has been drawn into them.
+    is_outside = descent.reading.slack.min(axis=0) < -_NEAR_TIE
+    hopeful |= is_outside & ((now < _TIGHT) | (descent.rounds < _MOST_ROUNDS // 2))
+    return np.flatnonzero(hopeful)
+
+
+def _failing(descent: Descent) -> Floats:
     """Equalities need only hold nearly, as they are met exactly after rounding."""
     landscape, reading = descent.landscape, descent.reading
     if not landscape.equalities.any():

@@ -23,6 +23,7 @@ _WORK = 800_000
 _WORK_IF_CLOSE = 1_600_000
 _WORK_FOR_THE_LADDER = 3_500_000
 _WORK_IF_CLOSING = 6_000_000
+_WORK_ON_MISSES = 60_000
 _CLOSE = 0.05
 _VERY_CLOSE = 0.01
 _NEAR_TIE = 1e-5
@@ -70,8 +71,10 @@ class Survey:
                 break
             if site := self.site(sizes[position]):
                 yield site
-            elif not self._shapes and (misses := misses + 1) >= _MOST_MISSES:
-                return
+            elif not self._shapes:
+                misses += 1
+                if misses >= _MOST_MISSES or self.ledger.spent > _WORK_ON_MISSES:
+                    return
             position += 1
         visits = 0
         while self.closest and self.ledger.spent < self.share * self._allowance():
@@ -170,7 +173,7 @@ class Survey:
         if best is not None and len(best) == len(starts):
             hops = jostled(landscape.chart, best, self.random, count // 2)
             starts = np.concatenate([starts, hops], axis=1)
-        by_ratio = to_the_end | (self.random.random(starts.shape[1]) < 0.8)
+        by_ratio = self.random.random(starts.shape[1]) < (1 if to_the_end else 0.8)
         return Descent(landscape, starts, by_ratio, to_the_end)
 
     def note(self, size: int, slack: float = 1, position: Floats | None = None) -> None:

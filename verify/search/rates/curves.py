@@ -90,7 +90,7 @@ def _moves(unknown: Variable, base: Term) -> list[Move]:
         moves.append(lambda speed: Term("-", ZERO, speed))
     if unknown.kind == "integer":
         ends = [end for end in (low, high) if end is not None and _follows(unknown)]
-        return moves + [lambda _, end=end: end for end in ends]  # type: ignore[misc]
+        return moves + [lambda _, end=end: end for end in ends]
     width = _combined("-", high, low) if low is not None and high is not None else ONE
     moves += [towards(end, sign, width) for end, sign in ((low, "+"), (high, "-")) if end]
     if not _follows(unknown) and (not low or low.operands[0] < 0) and base is not ZERO:

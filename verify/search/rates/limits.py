@@ -17,12 +17,16 @@ def _larger(first: Series, second: Series) -> Series:
     return first if difference.sign() > 0 else second
 
 
+def _order(left: Series, right: Series) -> int:
+    return 0 if left is right else (left - right).sign()
+
+
 def _comparison(holds: Callable[[int, int], bool]) -> Callable[[Series, Series], bool]:
-    return lambda left, right: holds(0 if left is right else (left - right).sign(), 0)
+    return lambda left, right: holds(_order(left, right), 0)
 
 
 def _ranked(rank: int, *values: Series) -> Series:
-    return sorted(values, key=cmp_to_key(lambda a, b: 0 if a is b else (a - b).sign()))[rank]
+    return sorted(values, key=cmp_to_key(_order))[rank]
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {

@@ -102,7 +102,7 @@ def _thresholds(task: Task, scout: Scout, bases: list[Evaluation]) -> tuple[Thre
     inputs = scout.evaluator.inputs
     bases = bases[:1] if len(task.claim.inputs) == 1 else bases
     planned = [route for base in bases for route in routes(task, inputs, base.instance)]
-    found = []
+    found: list[tuple[float, Threshold]] = []
     for position, route in enumerate(planned):
         allowance = scout.left * 3 // (2 * (len(planned) - position) + 2)
         found += filter(None, [threshold(scout, route, allowance)])

@@ -41,7 +41,7 @@ def threshold(scout: Scout, route: Route, allowance: int) -> tuple[float, Thresh
     checked_to = seen[-1][0].label
     if position == len(seen):
         return seen[-1][0].doublings, Threshold(route.along, None, checked_to, others)
-    label = seen[position][0].label
+    label: str | None = seen[position][0].label
     if type(start.values.get(route.along)) is int:
         values = [found[0].instance.values[route.along] for _, found in seen]
         since = _first_integer(scout, start, route.along, values, position, floor)

@@ -53,7 +53,8 @@ class Escape:
 
 def find_escape(task: Task, starts: Sequence[Instance], constant: Fraction) -> Escape | None:
     """The witness is for `constant`, or for a smaller one if that would have too many digits."""
-    pending, seen, left = list(starts), set(), _EXPANSIONS
+    pending, left = list(starts), _EXPANSIONS
+    seen: set[object] = set()
     for start in pending:
         if len(seen) >= _MOST_PATHS or (path := _Path.of(task, start)) is None:
             break
