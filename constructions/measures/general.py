@@ -9,6 +9,8 @@ from constructions.exact.reals.functions import Symbolic
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_DISPATCHERS: set[object] = set()
+
 
 class General:
     """A law, a space or an event whose points are unknown, and so cannot be listed."""
@@ -31,7 +33,12 @@ def answered_generally(function: Callable[P, T]) -> Callable[P, T]:
         return function(*arguments, **named)
 
     name = function.__name__
+    _DISPATCHERS.add(dispatch)
     return dispatch
+
+
+def is_answered_generally(function: object) -> bool:
+    return function in _DISPATCHERS
 
 
 def has_unknowns(values: Iterable[object]) -> bool:

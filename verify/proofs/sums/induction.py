@@ -1,0 +1,189 @@
+"""Proving a statement about every length by induction, on it or on something stronger."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from verify.proofs.kernel.sums.expressions import (
+    ONE,
+    ZERO,
+    Expression,
+    bind,
+    constant,
+    instance,
+    linear_form,
+    make,
+    replace,
+    space_of,
+    subterms,
+)
+from verify.proofs.kernel.sums.statements import atoms_in, is_atom
+from verify.proofs.sums import algebra
+from verify.proofs.sums.algebra import at_most, minus, over, plus, raised, simplified, times
+from verify.proofs.sums.drafts import Draft, Stuck
+from verify.proofs.sums.lemmas import by_lemmas
+from verify.proofs.sums.places import closed_sums, normal, specialise, written_out
+from verify.proofs.sums.preparing import close, prepare, settle
+
+_LATEST_START = 3
+
+
+def induct(draft: Draft) -> None:
+    """The goal is an "all" over integers."""
+    [goal], index = draft.goals, draft.fresh(draft.goals[0])
+    draft.hints = ()
+    draft.say("By induction on {}, from {}: {}.", index, goal.operands[2], instance(goal, index))
+    draft.apply("induction", fresh=index, by=_close_each, is_quiet=True)
+    settle(draft)
+    prepare(draft, [instance(goal, index)])
+    draft.say("The step asks that {}.", _step_as_shown(draft, instance(goal, index)))
+    _close_each(draft)
+
+
+def _step_as_shown(draft: Draft, hypothesis: Expression) -> Expression:
+    """Where the hypothesis only has to be added, the inequality that is added to it."""
+    goals = make("and", *draft.goals)
+    if len(draft.goals) != 1 or {hypothesis.operation, goals.parts[0].operation} != {"<="}:
+        return goals
+    gain = minus(minus(*draft.goals[0].parts[::-1]), minus(*hypothesis.parts[::-1]))
+    added = at_most(*algebra.sides(gain))
+    return added if draft.is_scalar(added) and draft.seems_true(added) else goals
+
+
+def _close_each(draft: Draft) -> None:
+    if draft.succeeds(close):
+        return None
+    settle(draft)
+    if len(draft.goals) == 1 and any(len(closed_sums([g])) > 1 for g in draft.goals):
+        return by_lemmas(draft)
+    raise Stuck
+
+
+def _lengths(draft: Draft, goal: Expression) -> list[Expression]:
+    """The integer variables on which the end of a sum, or the place of an entry, depends."""
+    ends = (a.operands[-1] for a in atoms_in([goal]) if a.operation == "at" or not space_of(a))
+    found = dict.fromkeys(key for end in ends for key in linear_form(end) if key is not ONE)
+    return [key for key in found if draft.sequent.unknowns[key.operands[0]].kind == "integer"]
+
+
+def _shortened(goal: Expression, length: Expression, index: Expression) -> Expression:
+    """The goal at another length, where the summands keep the old one."""
+    atoms = atoms_in([goal])
+    images = {
+        a: make(a.operation, *a.operands[:-1], replace(a.operands[-1], {length: index}))
+        for a in atoms
+    }
+    return replace(goal, {length: index} | images)
+
+
+def _strengthened(goal: Expression, index: Expression, start: int) -> Iterator[Expression]:
+    """With room kept for the terms to come: as much of a falling shape as there is at first."""
+    if goal.operation not in ("<=", "<"):
+        return
+    left, right = goal.parts
+    totals = [atom for atom in atoms_in([goal]) if atom.operation == "sum" and not space_of(atom)]
+    shapes = [over(ONE, plus(index, constant(shift))) for shift in (0, 1, Fraction(1, 2))]
+    shapes += [over(ONE, raised(plus(index, constant(shift)), Fraction(1, 2))) for shift in (0, 1)]
+    for total in totals:
+        last = instance(total, total.operands[3])
+        inner = [s for s in closed_sums([last]) if algebra.mentions(s, index)]
+        if any(map(is_atom, subterms([last]))):
+            shapes = [
+                over(ONE, plus(constant(shift), s)) for s in inner for shift in (1, 0)
+            ] + shapes
+        else:
+            shapes[1:1] = [last, times(index, last), over(last, index)]
+    for shape in dict.fromkeys(map(simplified, shapes)):
+        room = written_out(replace(over(minus(right, left), shape), {index: constant(start)}))
+        kept = simplified(times(simplified(room), shape))
+        if kept is not ZERO:
+            yield at_most(left, minus(right, kept))
+
+
+def by_induction(draft: Draft) -> None:
+    [goal] = draft.goals
+    if any(atom.operation == "all" for atom in atoms_in([goal])):
+        raise Stuck
+    for length in _lengths(draft, goal):
+        if length in draft.tried:
+            continue
+        sample = draft.sample([length])
+        start = int(np.min(sample(length)[sample.is_valid], initial=1000))
+        if draft.succeeds(partial(_from, length=length, start=start, latest=start + _LATEST_START)):
+            return
+    raise Stuck
+
+
+def _from(draft: Draft, length: Expression, start: int, latest: int) -> None:
+    [goal] = draft.goals
+    draft.tried |= {length}
+    index = draft.fresh(bind("sum", length, "", ONE, ONE, ONE))
+    plain = list(dict.fromkeys([_shortened(goal, length, index), replace(goal, {length: index})]))
+    invariants = [(invariant, start) for invariant in plain]
+    for first in (start, start - 1) if atoms_in([goal]) else ():
+        invariants += [(invariant, first) for invariant in _strengthened(plain[0], index, first)]
+    for invariant, first in invariants:
+        everywhere = bind("all", index, "", invariant, constant(first), length)
+        if _is_plausible(draft, everywhere) and draft.succeeds(partial(_use, lemma=everywhere)):
+            return
+    if start >= latest or goal.operation == "=":
+        raise Stuck
+
+    def at_the_start(case: Draft) -> None:
+        case.apply("rewrite", length, constant(start), by=Draft.close)
+        close(case)
+
+    draft.apply(
+        "cases", make("<", constant(start), length), fresh=index, by=at_the_start, is_quiet=True
+    )
+    draft.say("For {} it is checked directly.", make("=", length, constant(start)))
+    _from(draft, length, start + 1, latest)
+
+
+def _is_plausible(draft: Draft, everywhere: Expression) -> bool:
+    """Whether it seems to hold at its first few indices, where there is no recurrence to follow."""
+    first = everywhere.operands[2]
+    if any(f.operation == "all" and f not in draft.minor for f in draft.sequent.facts):
+        return True
+    cases = [written_out(instance(everywhere, normal(plus(first, constant(k))))) for k in range(3)]
+    return draft.seems_true(*filter(draft.is_scalar, cases))
+
+
+def _use(draft: Draft, lemma: Expression) -> None:
+    [goal] = draft.goals
+    draft.apply("have", lemma, by=induct)
+    specialise(draft, lemma, lemma.operands[3])
+    if draft.goals:
+        said = len(draft.lines)
+        close(draft)
+        del draft.lines[said:]
+        draft.say("At {} this gives {}.", lemma.operands[3], goal)
+
+
+def bound_the_recurrences(draft: Draft) -> None:
+    """Show what can be shown of the sign and size of each sequence that follows a recurrence."""
+    before = draft.sequent.facts
+    for fact in before:
+        if fact.operation != "all" or space_of(fact) or fact in draft.minor or fact in draft.tried:
+            continue
+        draft.tried |= {fact}
+        bound, body, first, last = fact.operands
+        entries = [t for t in subterms([body]) if t.operation == "at" and t.loose == {bound}]
+        index = draft.fresh(fact)
+        for name in dict.fromkeys(entry.operands[0] for entry in entries):
+            places = [entry.operands[1] for entry in entries if entry.operands[0] == name]
+            if len(places) < 2:
+                continue
+            offsets = [linear_form(place).get(ONE, 0) for place in places]
+            ends = plus(first, constant(min(offsets))), plus(last, constant(max(offsets)))
+            entry = make("at", name, index)
+            signs = [make("<", ZERO, entry), at_most(ZERO, entry)]
+            start = make("at", name, ends[0])
+            both = make("and", at_most(ZERO, entry), at_most(entry, ONE))
+            for options in (signs, [both], [at_most(entry, start), at_most(start, entry)]):
+                lemmas = (bind("all", index, "", option, *ends) for option in options)
+                any(draft.succeeds(lambda d: d.apply("have", lemma, by=induct)) for lemma in lemmas)  # noqa: B023
+    if draft.sequent.facts == before:
+        raise Stuck

@@ -1,0 +1,167 @@
+"""The order in which things are tried on a goal."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from verify.proofs.kernel.sums.expressions import (
+    Expression,
+    make,
+    negation,
+    replace,
+    space_of,
+    subterms,
+)
+from verify.proofs.kernel.sums.sequents import asks_only_definedness
+from verify.proofs.kernel.sums.statements import atoms_in
+from verify.proofs.sums import algebra
+from verify.proofs.sums.drafts import Draft, Stuck, Tactic
+from verify.proofs.sums.induction import bound_the_recurrences, by_induction, induct
+from verify.proofs.sums.lemmas import by_lemmas
+from verify.proofs.sums.multipliers import by_multipliers
+from verify.proofs.sums.places import closed_sums, use_universal_facts
+from verify.proofs.sums.preparing import prepare, settle
+from verify.proofs.sums.samples import unknowns_in
+
+_MOST_CORNERS = 2
+
+
+def prove(draft: Draft) -> None:
+    settle(draft)
+    if not draft.goals:
+        return
+    goals = draft.goals
+    if draft.succeeds(Draft.close):
+        if not draft.lines and not all(map(asks_only_definedness, goals)):
+            draft.say("{} holds directly.", make("and", *goals))
+        return
+    if draft.hints and draft.succeeds(_with_hints):
+        return
+    draft.hints = ()
+    for tactic in _tactics(draft):
+        if draft.succeeds(tactic):
+            return
+    raise Stuck
+
+
+def _tactics(draft: Draft) -> Iterator[Tactic]:
+    goal, *others = draft.goals
+    is_defined_only = asks_only_definedness(goal)
+    if others:
+        yield _one_by_one
+        return
+    if goal.operation == "all":
+        yield _at_any_point
+        yield from [] if space_of(goal) else [induct]
+    elif any(atom.operation == "all" for atom in atoms_in([goal])):
+        yield partial(_by_quantifier, among=[goal])
+    elif goal.operation == "or":
+        yield by_lemmas
+        yield _one_side
+    elif is_defined_only:
+        yield by_lemmas
+    else:
+        yield from [_both_ways] if goal.operation == "=" else [_by_pieces, by_multipliers]
+        yield by_induction
+        yield by_lemmas
+        yield _at_the_premise
+    yield partial(_by_quantifier, among=[f for f in draft.sequent.facts if f.operation != "all"])
+    yield _knowing_the_recurrences
+
+
+def _with_hints(draft: Draft) -> None:
+    hints, draft.hints = draft.hints, ()
+    for hint in hints:
+        prepare(draft, [hint])
+        if not draft.succeeds(lambda d: d.apply("have", hint)):  # noqa: B023
+            draft.effort.failed_hints[draft.effort.notation.text(hint)] = None
+    prove(draft)
+
+
+def _one_by_one(draft: Draft) -> None:
+    for goal in sorted(draft.goals, key=asks_only_definedness, reverse=True):
+        draft.apply("have", goal, is_quiet=asks_only_definedness(goal))
+
+
+def _at_any_point(draft: Draft) -> None:
+    [goal] = draft.goals
+    draft.apply("generalise", fresh=draft.fresh(goal))
+    if not space_of(goal):
+        # An induction on this index would be the same as the one on the goal.
+        draft.tried |= {make("variable", name) for name in draft.sequent.unknowns}
+    prove(draft)
+
+
+def _by_quantifier(draft: Draft, among: list[Expression]) -> None:
+    """Take the case in which an "all" inside a formula holds, and that in which it fails."""
+    inside = [atom for atom in atoms_in(among) if atom.operation == "all"]
+    if not inside or not draft.sequent.is_total(inside[0]):
+        raise Stuck
+    draft.apply("cases", inside[0], fresh=draft.fresh(inside[0]), by=_from_the_facts)
+    _from_the_facts(draft)
+
+
+def _from_the_facts(draft: Draft) -> None:
+    use_universal_facts(draft)
+    prove(draft)
+
+
+def _one_side(draft: Draft) -> None:
+    """Assume that the first alternatives fail, and prove the last."""
+    [goal] = draft.goals
+    alternatives = subterms([goal], lambda part: part.operation != "or")
+    *firsts, last = (part for part in alternatives if part.operation != "or")
+    for alternative in filter(draft.sequent.is_total, firsts):
+        opposite = negation(alternative)
+        draft.apply(
+            "cases", opposite, fresh=make("variable", "unused"), by=Draft.close, is_quiet=True
+        )
+    draft.apply("have", last)
+    draft.close()
+
+
+def _both_ways(draft: Draft) -> None:
+    [goal] = draft.goals
+    for left, right in (goal.parts, goal.parts[::-1]):
+        draft.apply("have", algebra.at_most(left, right), by=by_multipliers)
+    draft.close()
+
+
+def _by_pieces(draft: Draft) -> None:
+    """Where the goal follows from itself with each piece of an abs, a min or a max, prove those."""
+    [goal] = draft.goals
+    corners = [p for p in algebra.outer_parts([goal]) if algebra.pieces(p) and closed_sums([p])]
+    if not 0 < len(corners) <= _MOST_CORNERS:
+        raise Stuck
+    for _, piece in algebra.pieces(corners[-1]):
+        draft.apply("have", replace(goal, {corners[-1]: piece}))
+    draft.close()
+
+
+def _at_the_premise(draft: Draft) -> None:
+    """Where a premise bounds a variable by sums, prove the goal with that bound in its place."""
+    [goal] = draft.goals
+    for fact in draft.sequent.facts:
+        if fact.operation not in ("<=", "<", "=") or fact in draft.minor or fact in draft.tried:
+            continue
+        for unknown in unknowns_in([fact]) if closed_sums([fact]) else ():
+            if unknown.operation == "variable" and unknown in unknowns_in([goal]):
+                for value in algebra.solved_for(unknown, *fact.parts):
+                    draft.tried |= {fact}
+                    lemma = replace(goal, {unknown: value})
+                    if draft.succeeds(partial(_from_lemma, lemma=lemma)):
+                        return
+    raise Stuck
+
+
+def _from_lemma(draft: Draft, lemma: Expression) -> None:
+    prepare(draft, [lemma])
+    if draft.needed(draft.goals, [lemma]) is None:
+        raise Stuck
+    draft.apply("have", lemma)
+    prove(draft)
+
+
+def _knowing_the_recurrences(draft: Draft) -> None:
+    bound_the_recurrences(draft)
+    draft.prepared = frozenset(filter(draft.sequent.is_total, draft.prepared))
+    prove(draft)

@@ -1,0 +1,87 @@
+"""A claim as obligations that cover spaces of every size, and every length."""
+
+from typing import Any
+
+from verify.claims.claim import Dependent
+from verify.claims.domains.base import EmptyDomainError
+from verify.evaluation.error_reports import describe
+from verify.evaluation.evaluator import Evaluator
+from verify.evaluation.task import Task
+from verify.symbolic.coverage import Coverage
+from verify.symbolic.general.cross_checks import GeneralTrace, cross_check
+from verify.symbolic.general.general_paths import GeneralPath
+from verify.symbolic.general.inputs import GeneralInputs
+from verify.symbolic.general.walking import BodyWalker, WalkedClaim
+from verify.symbolic.obligations import Obligation
+from verify.symbolic.obstacles import DeadPath, Exhausted, Obstacle, OutOfBudget, WorkBudget
+from verify.symbolic.paths import CURRENT_PATH
+from verify.symbolic.tracer import LONGEST_MESSAGE, Tracer
+from verify.symbolic.tracing import Traced
+
+DEFAULT_BUDGET = 300_000
+
+
+def general_obligations(task: Task, *, budget: int = DEFAULT_BUDGET) -> Traced:
+    """The obligations of every path, with the body's hints. Raises Obstacle if there are none.
+
+    The scope is whole unless a family has a varying number of members.
+    """
+    if task.focus.interior or task.options.family is not None:
+        raise Obstacle("a trace on every space takes no given family, and no boundary apart")
+    evaluator = task.evaluator()
+    coverage, traces = Coverage.of(evaluator.inputs), []
+    try:
+        for path in Tracer(evaluator, WorkBudget(budget)).paths(GeneralPath):
+            traces.append(_run(evaluator, path, coverage))
+    except OutOfBudget:
+        raise Exhausted("it has too many cases, or too much work, to be traced") from None
+    made = dict.fromkeys(t.obligation for t in traces if t.obligation.goals or t.obligation.defined)
+    if not any(obligation.goals for obligation in made):
+        raise Obstacle("nothing meets its premises, or it asserts nothing")
+    coverage.paths = len(made)
+    return Traced(tuple(made), coverage, cross_check(evaluator, traces, coverage))
+
+
+def _run(evaluator: Evaluator, path: GeneralPath, coverage: Coverage) -> GeneralTrace:
+    path.dropped_premises = evaluator.focus.dropped_premises
+    trace = GeneralTrace(GeneralInputs(path, evaluator.inputs, coverage))
+    walker, token = BodyWalker(path, evaluator.focus), CURRENT_PATH.set(path)
+    try:
+        claim = WalkedClaim(walker, evaluator.claim)
+        walker.run_claim(claim, _values(claim, walker, trace))
+    except DeadPath:
+        walker.goals.clear()
+    except Exception as error:
+        path.refuse(f"on unknown sizes it raises {describe(error)[:LONGEST_MESSAGE]}")
+    finally:
+        CURRENT_PATH.reset(token)
+    if isinstance(path.stop, Obstacle):
+        raise path.stop
+    coverage.premises |= dict.fromkeys(premise.name for premise in path.premises if premise.name)
+    trace.is_itemised = walker.is_itemised
+    trace.obligation = Obligation(
+        tuple(path.variables),
+        tuple(path.premises),
+        tuple(walker.goals),
+        path.side_conditions(),
+        tuple(dict.fromkeys(path.hints)),
+    )
+    return trace
+
+
+def _values(claim: WalkedClaim, walker: BodyWalker, trace: GeneralTrace) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    admitted, inputs = walker.library.admitted, trace.inputs
+    for name, declared in claim.claim.inputs.items():
+        domain: Any = declared
+        if isinstance(declared, Dependent):
+            known = claim.settings | values
+            try:
+                domain = admitted(declared.build, name)(**{n: known[n] for n in declared.needs})
+            except EmptyDomainError:
+                walker.path.halt(DeadPath())
+        walker.path.location = ""
+        values[name] = admitted(inputs.general_value(name, domain), name)
+        if inputs.entries:
+            trace.entries[name] = inputs.entries
+    return values
