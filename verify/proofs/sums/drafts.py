@@ -27,9 +27,7 @@ Tactic: TypeAlias = Callable[["Draft"], None]
 # A unit of work is about ten microseconds, as in the scalar prover.
 _STEP_WORK = 20
 _LEAF_WORK = 100
-_FLOATS_PER_UNIT = 1500
 _MOST_FACTS = 14
-_SHARE_OF_ONE_LEAF = 0.4
 
 
 class Stuck(Exception):
@@ -51,12 +49,12 @@ class Effort:
     new_variables: list[Expression] = field(default_factory=list)
     is_screened: bool = True
     """Whether a goal that samples show to be false is given up at once."""
+    most_for_a_leaf: int = 0
+    unfinished: set[str] = field(default_factory=set)
+    """The scalar statements that used up that much work."""
     open_goal: str = ""
     failed_hints: dict[str, None] = field(default_factory=dict)
     answers: dict[str, Derivation | Declined] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self.most_for_a_leaf = int(self.work * _SHARE_OF_ONE_LEAF)
 
     def spend(self, work: int) -> None:
         self.work -= work
@@ -111,7 +109,7 @@ class Draft:
         is_quiet: bool = False,
     ) -> None:
         """Take one step, and prove its side goals `by` a tactic, or by one for each."""
-        self.effort.spend(_STEP_WORK)
+        self.effort.spend(_STEP_WORK + 3 * len(self.sequent.facts))
         new = {} if fresh is None else {"fresh": fresh}
         *others, following = RULES[rule](self.sequent, *terms, **new)
         tactics = by if isinstance(by, Sequence) else [by or self.effort.prove] * len(others)
@@ -149,10 +147,8 @@ class Draft:
                 if fact not in self.minor or is_plain_bound(fact)
                 if self.is_scalar(fact) and not wanted.isdisjoint(unknowns_in([fact]))
             ]
-        sample = Sample(self.sequent, facts, terms, size)
-        sample.truth(make("and", *(term for term in terms if term.is_proposition)))
-        self.effort.spend(sample.work // _FLOATS_PER_UNIT)
-        return sample
+        self.effort.spend(len(self.sequent.facts))
+        return Sample(self.sequent, facts, terms, self.effort.spend, size)
 
     def seems_true(self, *propositions: Expression) -> bool:
         return not self.sample(propositions).violates(propositions).any()
@@ -182,7 +178,6 @@ class Draft:
         while (failing := (found := failures(chosen))[1]).any():
             sample, rest = found[0], [fact for fact in options if fact not in chosen]
             cuts = [np.sum(failing & (sample.truth(fact, lenient=True) == 0)) for fact in rest]
-            self.effort.spend(sample.work // _FLOATS_PER_UNIT)
             if len(chosen) >= _MOST_FACTS or not any(cuts):
                 return None
             chosen.append(rest[int(np.argmax(cuts))])
@@ -209,6 +204,7 @@ class Draft:
             effort.answers[key], used = attempt_scalars(statement, allowed, hints)
             if isinstance(effort.answers[key], Declined):
                 effort.open_goal = self.described(facts)
+                effort.unfinished |= {key} if used >= allowed else set()
             effort.spend(_LEAF_WORK + used)
         if isinstance(answer := effort.answers[key], Declined):
             raise Stuck

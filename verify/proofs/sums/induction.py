@@ -98,7 +98,7 @@ def _strengthened(goal: Expression, index: Expression, start: int) -> Iterator[E
     for shape in dict.fromkeys(map(simplified, shapes)):
         room = written_out(replace(over(minus(right, left), shape), {index: constant(start)}))
         kept = simplified(times(simplified(room), shape))
-        if kept is not ZERO:
+        if kept is not ZERO and not atoms_in([room]):
             yield at_most(left, minus(right, kept))
 
 

@@ -269,8 +269,8 @@ def _by_cauchy_schwarz(draft: Draft, three: tuple[Expression, ...]) -> None:
     draft.say("At each {}: {}. By Cauchy–Schwarz, {}.", point, pointwise, goal)
 
 
-def _through_affinity(shelf: _Shelf) -> Iterator[Lemma]:
-    """For a KL divergence: Pinsker's inequality, and its two halves through Σ √(p·q)."""
+def _through_total_variation(shelf: _Shelf) -> Iterator[Lemma]:
+    """For a KL divergence: the bounds of Pinsker and of Bretagnolle and Huber on TV."""
     laws = [w.total for w in shelf.weights if is_whole_mass(shelf.draft.sequent, w.total)]
     for total, pair in product(shelf.totals, permutations(laws, 2)):
         p, q = map(shelf.summand, pair)
@@ -279,16 +279,31 @@ def _through_affinity(shelf: _Shelf) -> Iterator[Lemma]:
             continue
         distance = shelf.total_of(over(make("abs", minus(p, q)), constant(2)))
         affinity = shelf.total_of(raised(times(p, q), Fraction(1, 2)))
-        prepare(shelf.draft, [distance, affinity])
+        prepare(shelf.draft, [distance])
         squared, decay = raised(distance, 2), make("exp", minus(ZERO, total))
         yield Lemma(at_most(times(constant(2), squared), total), by_multipliers)
-        yield Lemma(at_most(decay, raised(affinity, 2)), by_multipliers)
-        yield Lemma(at_most(squared, minus(ONE, raised(affinity, 2))), by_multipliers)
+        halves = [
+            at_most(decay, raised(affinity, 2)),
+            at_most(squared, minus(ONE, raised(affinity, 2))),
+        ]
+        for statement in (
+            at_most(squared, minus(ONE, decay)),
+            at_most(distance, minus(ONE, over(decay, constant(2)))),
+        ):
+            yield Lemma(statement, partial(_from_halves, halves=halves))
+        if affinity in shelf.totals:
+            yield from (Lemma(half, by_multipliers) for half in halves)
         yield from _linear(shelf, [distance])
+
+
+def _from_halves(draft: Draft, halves: list[Expression]) -> None:
+    _conclude(
+        draft, draft.needed(draft.goals, halves) or halves, dict.fromkeys(halves, by_multipliers)
+    )
 
 
 _KINDS = [
     (_linear, _chords, _pointwise_facts),
     (_cauchy_schwarz, _expansions),
-    (_through_affinity,),
+    (_through_total_variation,),
 ]

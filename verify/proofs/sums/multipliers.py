@@ -167,9 +167,9 @@ def _tangents(draft: Draft, goal: Expression) -> Iterator[tuple[Combination, lis
         base = combined(tangent, weights[0].times(rest))
         assumed = _away_from_zero(draft, [*base.values(), form])
         outer = draft.below(draft.sequent.given(*assumed))
-        if not base or not outer.seems_true(
-            make("or", make("<", form, ZERO), goal, make("=", form, ZERO))
-        ):
+        gives_goal = make("or", algebra.at_most(form, ZERO), goal)
+        sample = outer.sample([gives_goal])
+        if not base or (sample.truth(gives_goal, lenient=True)[sample.is_valid] == 0).any():
             continue
         for columns in _corrections(tangent, rest, weights, centred):
             if found := _fitted(draft, base, columns, assumed):

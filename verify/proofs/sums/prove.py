@@ -15,6 +15,8 @@ from verify.proofs.sums.wording import Notation
 from verify.symbolic.obligations import Condition, Obligation
 from verify.symbolic.terms import Term, in_order
 
+_FIRST_SHARE = 5
+
 
 def derive(
     obligation: Obligation, work: int = DEFAULT_WORK, *, is_screened: bool = True
@@ -33,11 +35,26 @@ def derive(
         goal = draft.described()
         try:
             with np.errstate(all="ignore"):
-                prove(draft)
+                _prove_with_growing_patience(draft, work)
         except (Stuck, OutOfWork, Rejected) as error:
             return _declined(obligation, effort, error, effort.open_goal or goal)
     lines = drafts[-1].lines if drafts and obligation.goals else []
     return Derivation(_proof_json(drafts), (*effort.notation.legend(lines), *lines))
+
+
+def _prove_with_growing_patience(draft: Draft, work: int) -> None:
+    """Every way is first tried briefly, so that one hard scalar goal cannot starve the rest."""
+    effort = draft.effort
+    effort.most_for_a_leaf = work // _FIRST_SHARE
+    if draft.succeeds(prove):
+        return
+    if not effort.unfinished:
+        raise Stuck
+    while effort.unfinished:
+        del effort.answers[effort.unfinished.pop()]
+    effort.most_for_a_leaf = effort.work
+    effort.failed_hints.clear()
+    prove(draft)
 
 
 def _has_sums(obligation: Obligation) -> bool:

@@ -1,6 +1,6 @@
 """Floats that screen a goal before any work is spent on proving it. They decide nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, reduce
 from typing import Any, TypeAlias
 
@@ -16,6 +16,7 @@ Floats: TypeAlias = Any
 SIZE = 1500
 TOLERANCE = 1e-11
 _LARGEST_EXPONENT = 300
+_WORK_OF_A_DRAW, _WORK_OF_A_COMPARISON, _WORK_OF_A_TERM = 30, 5, 3
 
 
 def is_unknown(term: Expression) -> bool:
@@ -38,6 +39,8 @@ def _noise(column: int, size: int) -> tuple[Floats, Floats, Floats, Floats]:
     """A share of a range, a distance from an end, and two uniform draws that choose a style."""
     random = np.random.default_rng(column)
     style, other, share = random.random((3, size))
+    # In some rows most unknowns are at an end, as thin cases need several there at once.
+    style[::6] = np.where(style[::6] < 0.7, style[::6] * 0.13 / 0.7, 1)
     near = 10 ** random.uniform(-3.5, -0.5, size)
     share = np.select(
         [style < 0.08, style < 0.13, style < 0.25, style < 0.33], [0, 1, near, 1 - near], share
@@ -58,9 +61,11 @@ class Sample:
         sequent: Sequent,
         facts: Sequence[Expression],
         terms: Sequence[Expression],
+        spend: Callable[[int], None],
         size: int = SIZE,
     ) -> None:
         self._sequent, self._facts, self._size = sequent, facts, size
+        self._spend_on = lambda operations: spend(operations * (1 + size // SIZE) // 2)
         self._drawn: dict[Expression, Floats] = {}
         self._known: dict[Expression, tuple[Floats, Floats]] = {}
         self.is_valid = np.ones(size, bool)
@@ -78,10 +83,6 @@ class Sample:
                 truth = self.truth(fact, lenient=fact.operation == "=")
                 self.has_undefined_fact |= self.is_valid & np.isnan(truth)
                 self.is_valid &= truth == 1
-
-    @property
-    def work(self) -> int:
-        return (len(self._known) + 4 * len(self._drawn)) * self._size
 
     def _declared(self, unknown: Expression) -> Unknown:
         is_named = unknown.operation in ("variable", "at")
@@ -103,6 +104,7 @@ class Sample:
     def _draw(self, unknown: Expression) -> Floats:
         if unknown in self._drawn:
             return self._drawn[unknown]
+        self._spend_on(_WORK_OF_A_DRAW)
         low, high = self._ends(unknown)
         for left, right in (f.parts for f in self._facts if is_plain_bound(f)):
             low = np.maximum(low, self(left)) if right is unknown else low
@@ -152,6 +154,7 @@ class Sample:
     def with_scale(self, term: Expression) -> tuple[Floats, Floats]:
         """The value, and a size to which its rounding error is proportional."""
         if term not in self._known:
+            self._spend_on(_WORK_OF_A_TERM)
             with np.errstate(all="ignore"):
                 self._known[term] = self._computed(term)
         return self._known[term]
@@ -163,6 +166,7 @@ class Sample:
             parts = [self.truth(part, lenient) for part in proposition.parts]
             start = np.full(self._size, float(operation == "and"))
             return reduce(np.minimum if operation == "and" else np.maximum, parts, start)
+        self._spend_on(_WORK_OF_A_COMPARISON)
         (left, first), (right, second) = map(self.with_scale, proposition.parts)
         with np.errstate(all="ignore"):
             slack = TOLERANCE * (first + second) if lenient else 0

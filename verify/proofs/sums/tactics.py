@@ -1,10 +1,12 @@
 """The order in which things are tried on a goal."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 
 from verify.proofs.kernel.sums.expressions import (
     Expression,
+    constant,
     make,
     negation,
     replace,
@@ -23,6 +25,7 @@ from verify.proofs.sums.preparing import prepare, settle
 from verify.proofs.sums.samples import unknowns_in
 
 _MOST_CORNERS = 2
+_HALF = constant(Fraction(1, 2))
 
 
 def prove(draft: Draft) -> None:
@@ -60,7 +63,9 @@ def _tactics(draft: Draft) -> Iterator[Tactic]:
     elif is_defined_only:
         yield by_lemmas
     else:
-        yield from [_both_ways] if goal.operation == "=" else [_by_pieces, by_multipliers]
+        yield from (
+            [_both_ways] if goal.operation == "=" else [_by_pieces, _by_squaring, by_multipliers]
+        )
         yield by_induction
         yield by_lemmas
         yield _at_the_premise
@@ -135,6 +140,20 @@ def _by_pieces(draft: Draft) -> None:
     for _, piece in algebra.pieces(corners[-1]):
         draft.apply("have", replace(goal, {corners[-1]: piece}))
     draft.close()
+
+
+def _by_squaring(draft: Draft) -> None:
+    """Where the one root of the goal is to be large, prove that the term under it is."""
+    [goal] = draft.goals
+    roots = [part for part in algebra.outer_parts([goal]) if part.operation == "power"]
+    roots = [root for root in roots if root.parts[1] is _HALF and closed_sums([root])]
+    if len(roots) != 1 or roots[0] not in algebra.outer_parts(goal.parts[1:]):
+        raise Stuck
+    if any(not space_of(total) for total in closed_sums([goal])):
+        raise Stuck
+    for value in algebra.solved_for(roots[0], *goal.parts):
+        return _from_lemma(draft, make(goal.operation, algebra.raised(value, 2), roots[0].parts[0]))
+    raise Stuck
 
 
 def _at_the_premise(draft: Draft) -> None:

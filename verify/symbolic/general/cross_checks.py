@@ -43,6 +43,7 @@ class GeneralTrace:
     obligation: Obligation = field(default_factory=lambda: Obligation(()))
     entries: dict[str, dict[str, Any]] = field(default_factory=dict)
     """For each input of unknown size, how to read each of its variables off a value."""
+    refusal: Obstacle | None = None
     is_itemised: bool = True
     """Whether each goal is one statement of the body, and not one for every point or index."""
 
@@ -197,6 +198,8 @@ def _agrees(trace: GeneralTrace, evaluation: Evaluation) -> bool | None:
     value = _Spelling(trace, instance, values)
     if not all(value(premise.term) for premise in obligation.premises):
         return None
+    if trace.refusal is not None:
+        raise trace.refusal
     if not evaluation.is_applicable:
         return False
     if not trace.is_itemised:

@@ -8,7 +8,9 @@ from verify.symbolic.general.positions import (
     Extent,
     always_computed,
     distance,
+    is_partial,
     linear,
+    shifted,
     substituted,
 )
 from verify.symbolic.obligations import Condition, Hint, Kind, Variable
@@ -17,7 +19,7 @@ from verify.symbolic.paths import Start
 from verify.symbolic.plain_paths import PlainPath
 from verify.symbolic.running_sums import RunningSum, finished
 from verify.symbolic.symbols import proposition
-from verify.symbolic.terms import ONE, ZERO, Term, constant, joined, variable
+from verify.symbolic.terms import ONE, ZERO, Term, constant, in_order, joined, variable
 
 _MOST_CASES = 64
 _CASE_COST = 200
@@ -57,6 +59,7 @@ class GeneralPath(PlainPath):
         """How the variables that are no inputs follow from those that are."""
         self.spaces: dict[str, Any] = {}
         self.dropped_premises: frozenset[str] = frozenset()
+        self.has_branched = False
         self.rebindings = 0
         """How often the body has given a name a new value."""
 
@@ -105,10 +108,13 @@ class GeneralPath(PlainPath):
 
     def fork(self, cases: Sequence[Term]) -> int:
         if not self.cases:
-            return super().fork(cases)
+            before, taken = len(self.premises), super().fork(cases)
+            self.has_branched |= len(self.premises) > before
+            return taken
         if len(cases) != 2 or cases[0] is cases[1]:
             self.refuse_inside_sums("makes a choice")
-        if len(possible := self._not_ruled_out(cases)) == 1:
+        possible = [k for k in self._not_ruled_out(cases) if not self._is_out_of_range(cases[k])]
+        if len(possible) == 1:
             return possible[0]
         for condition, outcome in (fork for case in self.cases for fork in case.forks):
             if condition in cases:
@@ -117,6 +123,13 @@ class GeneralPath(PlainPath):
         outcome = len(case.forks) >= len(case.script) or case.script[len(case.forks)]
         case.forks.append((cases[0], outcome))
         return int(not outcome)
+
+    def _is_out_of_range(self, case: Term) -> bool:
+        """Whether the ranges of the indices rule the case out, as they do 2 ** t having t < 0."""
+        if case.operation not in ("<", "<=") or any(map(is_partial, in_order([case]))):
+            return False
+        excess = distance(case.operands[1], case.operands[0])
+        return self._is_plainly_non_negative(shifted(excess, -(case.operation == "<=")))
 
     def likely_values(self, integer: Term) -> tuple[int, ...]:
         return ()

@@ -1,5 +1,6 @@
 """A claim as obligations that cover spaces of every size, and every length."""
 
+from contextlib import suppress
 from typing import Any
 
 from verify.claims.claim import Dependent
@@ -12,9 +13,17 @@ from verify.symbolic.general.cross_checks import GeneralTrace, cross_check
 from verify.symbolic.general.general_paths import GeneralPath
 from verify.symbolic.general.inputs import GeneralInputs
 from verify.symbolic.general.walking import BodyWalker, WalkedClaim
-from verify.symbolic.obligations import Obligation
-from verify.symbolic.obstacles import DeadPath, Exhausted, Obstacle, OutOfBudget, WorkBudget
+from verify.symbolic.obligations import Condition, Obligation
+from verify.symbolic.obstacles import (
+    DeadPath,
+    Exhausted,
+    Obstacle,
+    OutOfBudget,
+    Refusal,
+    WorkBudget,
+)
 from verify.symbolic.paths import CURRENT_PATH
+from verify.symbolic.terms import FALSE
 from verify.symbolic.tracer import LONGEST_MESSAGE, Tracer
 from verify.symbolic.tracing import Traced
 
@@ -36,8 +45,9 @@ def general_obligations(task: Task, *, budget: int = DEFAULT_BUDGET) -> Traced:
     except OutOfBudget:
         raise Exhausted("it has too many cases, or too much work, to be traced") from None
     made = dict.fromkeys(t.obligation for t in traces if t.obligation.goals or t.obligation.defined)
-    if not any(obligation.goals for obligation in made):
-        raise Obstacle("nothing meets its premises, or it asserts nothing")
+    if not any(trace.obligation.goals and not trace.refusal for trace in traces):
+        refusals = (trace.refusal for trace in traces if trace.refusal)
+        raise next(refusals, Obstacle("nothing meets its premises, or it asserts nothing"))
     coverage.paths = len(made)
     return Traced(tuple(made), coverage, cross_check(evaluator, traces, coverage))
 
@@ -51,11 +61,17 @@ def _run(evaluator: Evaluator, path: GeneralPath, coverage: Coverage) -> General
         walker.run_claim(claim, _values(claim, walker, trace))
     except DeadPath:
         walker.goals.clear()
+    except Refusal as refusal:
+        path.stop = path.stop or refusal
     except Exception as error:
-        path.refuse(f"on unknown sizes it raises {describe(error)[:LONGEST_MESSAGE]}")
+        with suppress(Refusal):
+            path.refuse(f"on unknown sizes it raises {describe(error)[:LONGEST_MESSAGE]}")
     finally:
         CURRENT_PATH.reset(token)
-    if isinstance(path.stop, Obstacle):
+    if isinstance(path.stop, Refusal) and path.has_branched:
+        # That does no harm if nothing takes this path, which is then what has to be shown.
+        trace.refusal, walker.goals = path.stop, [Condition(FALSE, path.stop.reason)]
+    elif isinstance(path.stop, Obstacle):
         raise path.stop
     coverage.premises |= dict.fromkeys(premise.name for premise in path.premises if premise.name)
     trace.is_itemised = walker.is_itemised
