@@ -1,4 +1,4 @@
-"""True statements about every space and every length. `c` = 1 is true, and `TWINS` make them false."""
+"""True statements about every space and every length, each with a false twin."""
 
 from fractions import Fraction
 from itertools import accumulate
