@@ -10,7 +10,8 @@ from verify.search.floats.quasi_newton import minimize
 
 _EVALUATIONS = 20
 _SOFTNESS = (0.05, 0.02, 0.01, 0.005, 0.003, 0.002, 0.001, 0.0005, 0.0002, 0.0001)
-_FIRST_STIFFNESS = 10.0
+# Soft penalties let a start cross to another basin, and stiff ones keep it out of far corners.
+_FIRST_STIFFNESS = (10.0, 3000.0, 200.0)
 _GREATEST_STIFFNESS = 1e5
 _CLEARANCE, _LEAST_CLEARANCE = 1e-3, 1e-9
 _DEEP_ENOUGH = -0.01
@@ -40,6 +41,7 @@ class Descent:
         reading = landscape.screen(positions)
         self._goals = reading.slack.argmin(axis=0)
         self._by_ratio = by_ratio
+        self._firmness = np.resize(_FIRST_STIFFNESS, len(by_ratio))
         self._multipliers = np.zeros_like(reading.excess)
         self._stops_early = not to_the_end
         self._floor = -np.inf if to_the_end and not landscape.premises else _LOWEST_SLACK
@@ -60,13 +62,14 @@ class Descent:
             table[:, columns] for table in (self.positions, self._multipliers)
         )
         self._goals, self._by_ratio = self._goals[columns], self._by_ratio[columns]
+        self._firmness = self._firmness[columns]
         self._observe(self.landscape.screen(self.positions))
 
     def advance(self, logarithmic: bool) -> None:
         """One round, in one of the two charts."""
         landscape, chart = self.landscape, self.landscape.chart
         self._logarithmic = logarithmic
-        self._stiffness = min(_FIRST_STIFFNESS * 4.0**self.rounds, _GREATEST_STIFFNESS)
+        self._stiffness = np.minimum(self._firmness * 4.0**self.rounds, _GREATEST_STIFFNESS)
         inside = landscape.has_ratio & ~landscape.equalities
         # A start that already fails can afford to stay well inside.
         spare = (-self.reading.slack.min(axis=0) / 100).clip(0, _CLEARANCE * self._stops_early)
