@@ -6,12 +6,14 @@ from typing import Any
 from verify.proofs.kernel.entropies import check_entropies
 from verify.proofs.kernel.errors import Rejected, need
 from verify.proofs.kernel.scalars import check_scalar
+from verify.proofs.kernel.sums.checker import check_sums
 from verify.proofs.kernel.work import metered
 
 __all__ = ["Rejected", "check"]
 
 METHODS: dict[str, Callable[[Any, Any], None]] = {
     "scalars": check_scalar,
+    "sums": check_sums,
     "entropies": check_entropies,
 }
 
