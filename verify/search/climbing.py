@@ -27,7 +27,7 @@ DIGITS = (4, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 60)
 # The climb may do this part of the ordinary search's work, but cheap claims get a little more.
 _SHARE_OF_WORK = 10
 _LEAST_WORK_PER_INSTANCE = 50
-_MOST_WORK_PER_INSTANCE = 400
+_MOST_WORK_PER_INSTANCE = 250
 _WEIGHTS = {"size": 4, "integer": 2, "digits": 1}
 _WEIGHT_OF_THE_REST = 3
 _MOST_DRAWS_ON_A_RUNG = 12
@@ -130,7 +130,8 @@ class Climb:
             if is_spent or self._recorder.is_done:
                 break
             # A rung may overdraw the ladder's allowance, so that its top is not lost by a hair.
-            wanted = max(share, _STEEPEST_GROWTH * cost, (start - floor) // 3)
+            wanted = max(share, _STEEPEST_GROWTH * cost, (start - floor) // 4)
+            wanted = 3 * cost if troubles else wanted
             limit = min(wanted, self._judge.left - floor * 3 // 4)
             pattern = kept[draw] if draw < len(kept) else self._fresh_pattern(far)
             try:

@@ -19,13 +19,16 @@ T = TypeVar("T")
 
 # One call into C is a single step however long it runs, so the processor's time is a last resort.
 _LONGEST_SECONDS = 3
-_FREE, _CALLS, _LINES, _ARITHMETIC, _POWER, _UNREPEATABLE = range(6)
+_FREE, _CALLS, _LINES, _MATRIX, _ARITHMETIC, _POWER, _UNREPEATABLE = range(7)
 _OPERATIONS = frozenset({"_add", "_sub", "_mul", "_div", "_floordiv", "_mod", "_richcmp"})
 _FIRST_TIME_ONLY = frozenset({"_find_and_load", "__subclasscheck__"})
 _OPERATION_COST = 4
+# A call on matrices hands its work to flint, out of sight.
+_MATRIX_COST = 25
 _SAMPLED = 8
 _BITS_PER_STEP = 256
 _MATHEMATICS = str(ROOT / "constructions")
+_MATRICES = str(ROOT / "constructions" / "matrices")
 _NUMBERS = str(ROOT / "constructions" / "exact")
 
 # By identity, since hashing a code object reads all of it. The list keeps the identities in use.
@@ -50,6 +53,8 @@ def _kind(frame: FrameType) -> int:
         return _ARITHMETIC
     if file == fractions.__file__:
         return _ARITHMETIC if name in _OPERATIONS else _POWER if name == "__pow__" else _FREE
+    if file.startswith(_MATRICES) and not name.startswith(("<", "_")):
+        return _MATRIX
     if is_claims_file(file) or (file.startswith(_MATHEMATICS) and not file.startswith(_NUMBERS)):
         return _LINES
     return _CALLS if file.startswith(str(ROOT)) or "-packages" in file else _FREE
@@ -97,7 +102,7 @@ class Meter:
         if kind == _UNREPEATABLE:
             self._is_paused, frame.f_trace_lines = True, False
             return self._until_return
-        self.spent += 1 if kind < _ARITHMETIC else self._cost_of(kind, frame)
+        self.spent += 1 if kind < _MATRIX else self._cost_of(kind, frame)
         if self.spent > self.limit:
             raise WorkExceeded
         return self._on_line if kind == _LINES else None
@@ -113,6 +118,13 @@ class Meter:
         return self._until_return
 
     def _cost_of(self, kind: int, frame: FrameType) -> int:
+        if kind == _MATRIX:
+            if frame.f_code.co_name != "from_flint":
+                return _MATRIX_COST
+            # The length of a number that comes out shows how long those inside were.
+            number = frame.f_locals[frame.f_code.co_varnames[0]]
+            bits: int = number.height_bits() if hasattr(number, "height_bits") else 0
+            return _MATRIX_COST * (1 + bits // _BITS_PER_STEP) ** 2
         self._operations += 1
         if kind == _ARITHMETIC and self._operations % _SAMPLED:
             return _OPERATION_COST

@@ -22,6 +22,9 @@ from verify import (
     require,
     sequences,
 )
+from verify.engine import searches
+from verify.evaluation.options import Options
+from verify.evaluation.task import Task
 from verify.outcomes.witness import Witness
 from verify.search.work import Meter, WorkExceeded
 
@@ -65,7 +68,7 @@ def short_sum(s):
         (not_tiny, f"1/{10**57}"),
         (not_very_negative, "-1000000000"),
         (entropy_is_bounded, "(21 copies of 1/21)"),
-        (short_sum, "(214 ones)"),
+        pytest.param(short_sum, "(214 ones)", marks=pytest.mark.slow),
     ],
     ids=lambda value: getattr(value, "id", ""),
 )
@@ -92,6 +95,7 @@ def test_faults_that_need_a_tiny_mass_or_a_shared_scale(seed):
         assert searched(subject, seed=seed, instances=None).verdict == "refuted"
 
 
+@pytest.mark.slow
 def test_a_bounded_proof_does_not_end_the_search():
     assert check(short_sum, instances=2000).verdict == "refuted"
 
@@ -151,11 +155,17 @@ def unsettled(T):
         (sequences(UNIT), lambda T: le(T[0], [1, 2, 3, 4, 5, 6][len(T) - 1]), "exception"),
     ],
 )
-def test_the_climb_stops_by_itself_and_the_pass_stands(domain, body, obstacle):
-    outcome = searched(claim(id="dear", T=domain)(body), instances=2000)
+def test_the_climb_stops_by_itself_and_spoils_nothing(domain, body, obstacle):
+    tally = searches.climb(Task(claim(id="dear", T=domain)(body), Options()), 300, False)
+    assert (tally.error, tally.failure, tally.undecided) == (None, None, 0)
+    assert tally.applicable > 0
+    assert {stop.obstacle for stop in tally.stops} == {obstacle}
+
+
+def test_an_outcome_says_where_the_climb_stopped():
+    outcome = searched(claim(T=integers(1))(unsettled))
     assert outcome.verdict == "tested"
-    assert [stop.obstacle for stop in outcome.search.stops] in ([obstacle], [obstacle] * 2)
-    assert "stopped" in str(outcome)
+    assert "at numbers of size 3,200: the precision ran out" in str(outcome)
 
 
 def test_a_crash_on_a_large_integer_is_a_fault():
