@@ -16,7 +16,7 @@ from verify import (
 )
 
 
-@claim(xs=sequences(vectors()), lam=rationals(0, None, open_low=True))
+@claim(xs=sequences(vectors()), lam=rationals(0, None, open_low=True), instances=1000)
 def elliptical_potential(xs, lam, clip=lambda leverage: min(1, leverage)):
     """Σ min(1, x_tᵀ V_{t−1}⁻¹ x_t) ≤ 2 log(det V_T / det V_0), with V_t = λI + Σ_{s≤t} x_s x_sᵀ."""
     V = start = lam * identity(len(xs[0]))
@@ -35,7 +35,7 @@ elliptical_potential_unclipped = elliptical_potential.variant(
 )
 
 
-@claim(A=matrices(), u=vectors(), v=vectors())
+@claim(A=matrices(), u=vectors(), v=vectors(), instances=1000)
 def sherman_morrison(A, u, v, form=lambda B, u, v: v @ B @ u):
     """(A + uvᵀ)⁻¹ = A⁻¹ − A⁻¹uvᵀA⁻¹ / (1 + vᵀA⁻¹u)."""
     require("A is invertible", det(A) != 0)
@@ -51,7 +51,7 @@ sherman_morrison_transposed = sherman_morrison.variant(
 )
 
 
-@claim(A=matrices(), B=matrices())
+@claim(A=matrices(), B=matrices(), instances=1000)
 def mirsky(A, B, order="fro"):
     """Σ (σ_i(A) − σ_i(B))² ≤ ‖A − B‖_F², with the singular values in the same order."""
     return le(norm(singular_values(A) - singular_values(B)), norm(A - B, order))

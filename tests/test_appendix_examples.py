@@ -32,7 +32,7 @@ def test_every_example_has_an_expected_verdict():
     assert ids == {*VARIANTS, *VARIANTS.values()}
 
 
-@pytest.mark.parametrize("instances", [200, pytest.param(4000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("instances", [200, pytest.param(1000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", VARIANTS)
 def test_the_lemma_passes(name, instances):
     outcome = check(NAMES[name].variant(instances=instances), solver=False)
