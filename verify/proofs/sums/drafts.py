@@ -28,6 +28,7 @@ Tactic: TypeAlias = Callable[["Draft"], None]
 _STEP_WORK = 20
 _LEAF_WORK = 100
 _MOST_FACTS = 14
+_MOST_LINES = 5
 
 
 class Stuck(Exception):
@@ -197,6 +198,7 @@ class Draft:
             if effort.is_screened or not all(map(self.is_scalar, goals)):
                 raise Stuck
             facts = list(filter(self.is_scalar, self.sequent.facts))
+        facts = [fact for fact in facts if fact in self.sequent.facts]
         names = self._names(atoms := atoms_in([*facts, *goals]))
         statement = scalar_statement(self.sequent, facts, names)
         if (key := json.dumps(statement)) not in effort.answers:
@@ -210,8 +212,19 @@ class Draft:
             raise Stuck
         self.steps.append({"rule": "scalar", "terms": facts, "names": names, "proof": answer.proof})
         if len(answer.lines) > 1 and not all(map(asks_only_definedness, goals)):
-            self.lines += [f"    {line}" for line in answer.lines]
+            shown = (
+                answer.lines
+                if len(answer.lines) <= _MOST_LINES
+                else (*answer.lines[: _MOST_LINES - 1], "…")
+            )
+            self.lines += [f"    {line}" for line in shown]
         self.sequent = self.sequent.showing()
+
+    def close_quietly(self, facts: Sequence[Expression] | None = None) -> None:
+        """For a step that a reader takes at a glance."""
+        said = len(self.lines)
+        self.close(facts)
+        del self.lines[said:]
 
     def _names(self, atoms: list[Expression]) -> list[str]:
         names: list[str] = []

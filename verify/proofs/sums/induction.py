@@ -1,5 +1,6 @@
 """Proving a statement about every length by induction, on it or on something stronger."""
 
+import dataclasses
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
@@ -38,18 +39,24 @@ def induct(draft: Draft) -> None:
     draft.apply("induction", fresh=index, by=_close_each, is_quiet=True)
     settle(draft)
     prepare(draft, [instance(goal, index)])
-    draft.say("The step asks that {}.", _step_as_shown(draft, instance(goal, index)))
-    _close_each(draft)
+    if not draft.succeeds(partial(_by_adding, hypothesis=instance(goal, index))):
+        draft.say("The step asks that {}.", make("and", *draft.goals))
+        _close_each(draft)
 
 
-def _step_as_shown(draft: Draft, hypothesis: Expression) -> Expression:
-    """Where the hypothesis only has to be added, the inequality that is added to it."""
-    goals = make("and", *draft.goals)
-    if len(draft.goals) != 1 or {hypothesis.operation, goals.parts[0].operation} != {"<="}:
-        return goals
+def _by_adding(draft: Draft, hypothesis: Expression) -> None:
+    """Prove what the step adds to the hypothesis, where that holds by itself."""
+    if len(draft.goals) != 1 or not {hypothesis.operation, draft.goals[0].operation} <= {"<=", "<"}:
+        raise Stuck
     gain = minus(minus(*draft.goals[0].parts[::-1]), minus(*hypothesis.parts[::-1]))
     added = at_most(*algebra.sides(gain))
-    return added if draft.is_scalar(added) and draft.seems_true(added) else goals
+    others = [fact for fact in draft.sequent.facts if fact is not hypothesis]
+    without = draft.below(dataclasses.replace(draft.sequent, facts=tuple(others)))
+    if hypothesis not in draft.sequent.facts or (needed := without.needed([added])) is None:
+        raise Stuck
+    draft.say("The step adds the inequality {}.", added)
+    draft.apply("have", added, by=lambda lemma: lemma.close(needed))
+    draft.close_quietly()
 
 
 def _close_each(draft: Draft) -> None:
@@ -156,9 +163,9 @@ def _use(draft: Draft, lemma: Expression) -> None:
     draft.apply("have", lemma, by=induct)
     specialise(draft, lemma, lemma.operands[3])
     if draft.goals:
-        said = len(draft.lines)
-        close(draft)
-        del draft.lines[said:]
+        prepare(draft, [instance(lemma, lemma.operands[3])])
+        settle(draft)
+        draft.close_quietly()
         draft.say("At {} this gives {}.", lemma.operands[3], goal)
 
 

@@ -30,10 +30,11 @@ from verify.proofs.sums.multipliers import (
 )
 from verify.proofs.sums.places import closed_sums
 from verify.proofs.sums.preparing import add_up, at_any_point, close, prepare, range_of, sum_like
-from verify.proofs.sums.samples import TOLERANCE, unknowns_in
+from verify.proofs.sums.samples import TOLERANCE, is_plain_bound, unknowns_in
 
 _SHARES = [Fraction(k, 2) for k in (0, 2, -2, 1, -1, 4, -4)]
 _MOST_SUMS = 14
+_TRIES = 2
 _ROWS = 400
 _FLOATS_PER_UNIT = 10_000
 
@@ -57,19 +58,34 @@ def by_lemmas(draft: Draft) -> None:
         found = [lemma for shelf in shelves for kind in kinds for lemma in kind(shelf)]
         new = {statement: proof for statement, proof in found if statement not in offered}
         offered |= {s: proof for s, proof in new.items() if s not in (*draft.sequent.facts, *goals)}
-        needed = draft.needed(goals, list(offered)) if new else None
-        if needed and draft.succeeds(partial(_conclude, needed=needed, offered=offered)):
-            return
+        left = list(offered)
+        for _ in range(_TRIES if new else 0):
+            if not (needed := draft.needed(goals, left)):
+                break
+            # A bounded range makes a scalar goal easier, even where it is true without one.
+            curved = [
+                part for part in algebra.outer_parts(needed) if part.operation in ("exp", "log")
+            ]
+            inside = set(unknowns_in(curved))
+            needed[:0] = [
+                b for b in left if is_plain_bound(b) and b not in needed and inside & {*b.parts}
+            ]
+            if draft.succeeds(partial(_conclude, needed=needed, offered=offered)):
+                return
+            hardest = max(needed, key=lambda lemma: (lemma in offered, lemma.depth))
+            left = [lemma for lemma in left if lemma is not hardest]
     raise Stuck
 
 
 def _conclude(draft: Draft, needed: list[Expression], offered: dict[Expression, Tactic]) -> None:
     goals = draft.goals
-    for statement in filter(offered.__contains__, needed):
-        prepare(draft, [statement])
+    prepare(draft, lemmas := [statement for statement in needed if statement in offered])
+    # The last step is tried first, as it is the likeliest to fail.
+    draft.below(draft.sequent.given(*lemmas)).close(needed)
+    for statement in lemmas:
         draft.apply("have", statement, by=offered[statement])
     draft.say("Together these give {}.", make("and", *goals))
-    draft.close([fact for fact in needed if fact in draft.sequent.facts])
+    draft.close(needed)
 
 
 class _Shelf:
@@ -112,9 +128,7 @@ class _Shelf:
         def proof(draft: Draft) -> None:
             know_count(draft, combination)
             add_up(draft, combination)
-            said = len(draft.lines)
-            draft.close()
-            del draft.lines[said:]
+            draft.close_quietly()
             draft.say("Summing gives {}.", statement)
 
         return Lemma(statement, proof)

@@ -29,6 +29,7 @@ from verify.proofs.sums.drafts import Draft, Stuck
 from verify.proofs.sums.fitting import fit
 from verify.proofs.sums.places import closed_sums, use_universal_facts
 from verify.proofs.sums.preparing import add_up, at_any_point, laws_in, prepare, range_of, sum_like
+from verify.proofs.sums.samples import unknowns_in
 
 Combination: TypeAlias = dict[Expression, Expression]
 """A multiplier for the summand of each of some sums."""
@@ -106,9 +107,11 @@ def _corrections(
     """Ever longer lists of combinations that sum to 0."""
     slopes = [slope for slope in tangent.values() if value_of(slope) is None]
     factors = [f for f in dict.fromkeys([ONE, rest, *slopes]) if f is ONE or value_of(f) is None]
+    # A constant such as log 2 does what 1 does, so it must come first to be the one that is used.
+    factors.sort(key=lambda factor: factor is ONE or bool(unknowns_in([factor])))
     main = weights[0]
 
-    def shifts(others: list[Weight]) -> list[Combination]:
+    def shifts(others: list[Weight], factors: list[Expression] = factors) -> list[Combination]:
         return [w.times(f) | main.times(minus(ZERO, f)) for f in factors for w in others]
 
     columns = shifts(weights[1:-1])
@@ -123,6 +126,9 @@ def _corrections(
     ]
     if deviations and len(columns + deviations) <= _MOST_COLUMNS:
         yield columns + deviations
+    parts = [algebra.monomial_term(monomial) for monomial in algebra.polynomial(rest) if monomial]
+    if 1 < len(parts) < _MOST_COLUMNS // 2 and len(weights) == 3:
+        yield shifts(weights[1:-1], [ONE, *parts])
 
 
 def _fitted(
@@ -201,9 +207,7 @@ def _by_summing(draft: Draft, combination: Combination, conditions: list[Express
     know_count(draft, combination)
     add_up(draft, combination)
     use_universal_facts(draft)
-    said = len(draft.lines)
-    draft.close()
-    del draft.lines[said:]
+    draft.close_quietly()
     draft.say("Summing gives {}.", goal)
 
 

@@ -57,7 +57,7 @@ def use_universal_facts(draft: Draft) -> None:
             named = [name for name, u in unknowns.items() if u == Unknown("place", space)]
             positions = [make("variable", name) for name in named]
         else:
-            positions = list(dict.fromkeys(_matches(fact, draft.goals)))
+            positions = [] if fact in draft.minor else list(_matches(fact, draft.goals))
         for position in positions:
             specialise(draft, fact, position)
 

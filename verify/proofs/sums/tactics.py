@@ -5,6 +5,8 @@ from fractions import Fraction
 from functools import partial
 
 from verify.proofs.kernel.sums.expressions import (
+    INFINITY,
+    ZERO,
     Expression,
     constant,
     make,
@@ -25,6 +27,7 @@ from verify.proofs.sums.preparing import prepare, settle
 from verify.proofs.sums.samples import unknowns_in
 
 _MOST_CORNERS = 2
+_NO_POINT = make("variable", "")
 _HALF = constant(Fraction(1, 2))
 
 
@@ -69,6 +72,7 @@ def _tactics(draft: Draft) -> Iterator[Tactic]:
         yield by_induction
         yield by_lemmas
         yield _at_the_premise
+        yield _by_multiples_of_infinity
     yield partial(_by_quantifier, among=[f for f in draft.sequent.facts if f.operation != "all"])
     yield _knowing_the_recurrences
 
@@ -117,11 +121,20 @@ def _one_side(draft: Draft) -> None:
     *firsts, last = (part for part in alternatives if part.operation != "or")
     for alternative in filter(draft.sequent.is_total, firsts):
         opposite = negation(alternative)
-        draft.apply(
-            "cases", opposite, fresh=make("variable", "unused"), by=Draft.close, is_quiet=True
-        )
+        draft.apply("cases", opposite, fresh=_NO_POINT, by=Draft.close, is_quiet=True)
     draft.apply("have", last)
     draft.close()
+
+
+def _by_multiples_of_infinity(draft: Draft) -> None:
+    """c·∞ is 0 unless c is positive, and there the goal should be plain."""
+    for part in algebra.outer_parts(draft.goals):
+        if part.operation == "*" and part.parts[1:] == (INFINITY,):
+            vanishes = algebra.at_most(part.parts[0], ZERO)
+            draft.apply("cases", vanishes, fresh=_NO_POINT, by=Draft.close, is_quiet=True)
+            draft.apply("rewrite", part, ZERO, by=Draft.close, is_quiet=True)
+            return prove(draft)
+    raise Stuck
 
 
 def _both_ways(draft: Draft) -> None:
