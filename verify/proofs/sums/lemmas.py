@@ -57,7 +57,7 @@ def by_lemmas(draft: Draft) -> None:
     for kinds in _KINDS:
         found = [lemma for shelf in shelves for kind in kinds for lemma in kind(shelf)]
         new = {statement: proof for statement, proof in found if statement not in offered}
-        offered |= {s: proof for s, proof in new.items() if s not in (*draft.sequent.facts, *goals)}
+        offered |= {s: proof for s, proof in new.items() if s not in draft.sequent.facts}
         left = list(offered)
         for _ in range(_TRIES if new else 0):
             if not (needed := draft.needed(goals, left)):
@@ -81,11 +81,26 @@ def _conclude(draft: Draft, needed: list[Expression], offered: dict[Expression, 
     goals = draft.goals
     prepare(draft, lemmas := [statement for statement in needed if statement in offered])
     # The last step is tried first, as it is the likeliest to fail.
-    draft.below(draft.sequent.given(*lemmas)).close(needed)
+    _finish(draft.below(draft.sequent.given(*lemmas)), needed)
     for statement in lemmas:
         draft.apply("have", statement, by=offered[statement])
-    draft.say("Together these give {}.", make("and", *goals))
-    draft.close(needed)
+    if draft.goals:
+        draft.say("Together these give {}.", make("and", *goals))
+    _finish(draft, needed)
+
+
+def _finish(draft: Draft, needed: list[Expression]) -> None:
+    """An exponential that the lemmas share with the goals may as well be any number."""
+    shared = [part for part in algebra.outer_parts(draft.goals) if part.operation == "exp"]
+    shared = [part for part in shared if part in algebra.outer_parts(needed)]
+
+    def as_any_number(trial: Draft) -> None:
+        name = make("variable", trial.effort.notation.text(shared[-1]))
+        trial.apply("forget", shared[-1], fresh=name)
+        trial.close_quietly()
+
+    if not (shared and draft.sequent.is_total(shared[-1]) and draft.succeeds(as_any_number)):
+        draft.close(needed)
 
 
 class _Shelf:

@@ -66,6 +66,9 @@ def _tactics(draft: Draft) -> Iterator[Tactic]:
     elif is_defined_only:
         yield by_lemmas
     else:
+        if any(p.operation == "exp" and closed_sums([p]) for p in algebra.outer_parts([goal])):
+            # Such a tangent often fits by chance, and is hard to prove, where lemmas are quick.
+            yield by_lemmas
         yield from (
             [_both_ways] if goal.operation == "=" else [_by_pieces, _by_squaring, by_multipliers]
         )

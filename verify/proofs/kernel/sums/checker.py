@@ -23,6 +23,7 @@ RULES: dict[str, Callable[..., list[Sequent]]] = {
     "cases": sequents.cases,
     "generalise": sequents.generalise,
     "specialise": sequents.specialise,
+    "forget": sequents.forget,
     "rewrite": sequents.rewrite,
     "some point": spaces.some_point,
     "finite": spaces.finite,

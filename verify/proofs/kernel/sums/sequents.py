@@ -65,16 +65,15 @@ class Sequent:
         facts, goals = ([replace(t, {old: new}) for t in part] for part in (self.facts, self.goals))
         return dataclasses.replace(self, facts=conjuncts(facts), goals=conjuncts(goals))
 
+    def declaring(self, fresh: Expression, unknown: Unknown) -> Sequent:
+        require(fresh.operands[0] not in self.unknowns, "a new variable has an old name")
+        return dataclasses.replace(self, unknowns={**self.unknowns, fresh.operands[0]: unknown})
+
     def at_any(self, binder: Expression, fresh: Expression) -> Sequent:
         """With a new variable, for any point or index that the binder runs over."""
         require(binder.operation in BINDERS, "expected a sum or an 'all'")
-        require(fresh.operands[0] not in self.unknowns, "a new variable has an old name")
         space = space_of(binder)
-        unknowns = {
-            **self.unknowns,
-            fresh.operands[0]: Unknown("place" if space else "integer", space),
-        }
-        wider = dataclasses.replace(self, unknowns=unknowns)
+        wider = self.declaring(fresh, Unknown("place" if space else "integer", space))
         return wider.given(*wider.membership(binder, fresh))
 
     def membership(self, binder: Expression, position: Expression) -> tuple[Expression, ...]:
@@ -177,6 +176,12 @@ def rewrite(sequent: Sequent, old: Expression, new: Expression) -> list[Sequent]
     """Replace a number by an equal one in the goals."""
     rewritten = (replace(goal, {old: new}) for goal in sequent.goals)
     return [sequent.showing(make("=", old, new)), sequent.showing(*rewritten)]
+
+
+def forget(sequent: Sequent, number: Expression, *, fresh: Expression) -> list[Sequent]:
+    """What holds of any real number holds of this one."""
+    require(not number.is_proposition and sequent.is_total(number), "expected a finite number")
+    return [sequent.declaring(fresh, Unknown("real")).replacing(number, fresh)]
 
 
 def the_universal_goal(sequent: Sequent) -> Expression:
