@@ -158,6 +158,7 @@ from .privacy.group_privacy import private_sample_lower_bound as private_sample_
 from .privacy.majority import majority_learner as majority_learner
 from .privacy.majority import majority_worst_failure as majority_worst_failure
 from .privacy.mechanisms import Mechanism as Mechanism
+from .privacy.reduction import ThresholdReduction as ThresholdReduction
 from .privacy.reduction import threshold_reduction as threshold_reduction
 from .result_tables import Skipped as Skipped
 from .smoothness.base_measures import mixture_base_measure as mixture_base_measure

@@ -47,6 +47,7 @@ from .claims.domains.scope import Symbols as Symbols
 from .claims.domains.source import Source as Source
 from .claims.domains.vectors import unit_vectors as unit_vectors
 from .claims.domains.vectors import vectors as vectors
+from .claims.hints import hint as hint
 from .claims.paper import Finding as Finding
 from .claims.paper import Paper as Paper
 from .claims.paper import Result as Result

@@ -13,6 +13,7 @@ from verify.api import check, read_report
 from verify.claims.claim import Claim
 from verify.outcomes.outcome import Outcome
 from verify.processes.claim_modules import claims_in, load_file
+from verify.reading.claims_files import write_new_file
 from verify.reading.formulas.definedness import Need, needs_of
 from verify.reading.formulas.notation import shown
 from verify.reading.formulas.python_source import claim_source
@@ -67,21 +68,10 @@ def _scratch() -> tempfile.TemporaryDirectory[str]:
 
 def written(question: Question, file: Path | str | None = None) -> Path:
     """The question as a claims file, which is what is then checked. No other file is replaced."""
-    source = claim_source(question).encode()
+    source = claim_source(question)
     path = Path(file or Path(tempfile.mkdtemp(dir=_scratch().name), FILE_NAME))
-    if path.suffix != ".py":
-        raise InputError(f"a claims file must end in .py, unlike {path}")
-    try:
-        if not (path.is_file() and path.read_bytes() == source):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("xb") as new:
-                new.write(source)
-    except FileExistsError:
-        raise InputError(
-            f"{path} exists already, and was left alone; choose another name"
-        ) from None
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    if not (path.is_file() and path.read_bytes() == source.encode()):
+        write_new_file(path, source)
     return path
 
 

@@ -14,6 +14,7 @@ from verify.cli.analyze import analyze
 from verify.cli.ask import ask
 from verify.cli.check import check
 from verify.cli.game import game
+from verify.cli.init import init
 from verify.cli.ladder import ladder
 from verify.cli.list import list_claims
 from verify.cli.probe import probe
@@ -41,7 +42,7 @@ app = typer.Typer(
 )
 # A formula may start with a minus sign.
 app.command(context_settings={"ignore_unknown_options": True})(ask)
-for _command in (check, repair, review, replay, probe, list_claims, analyze, game, ladder):
+for _command in (check, repair, init, review, replay, probe, list_claims, analyze, game, ladder):
     app.command("list" if _command is list_claims else None)(_command)
 
 

@@ -75,3 +75,17 @@ def _hint(paper: Paper, name: str) -> str:
     if len(paper.claims) <= _MOST_LISTED:
         return f"the claims are {', '.join(member.id for member in paper.claims)}"
     return "`smoothcheck list [FILE.py]` shows them"
+
+
+def write_new_file(path: Path, source: str) -> None:
+    """Raises InputError, and changes nothing, if there is already a file."""
+    if path.suffix != ".py":
+        raise InputError(f"a claims file must end in .py, unlike {path}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as new:
+            new.write(source.encode())
+    except OSError as error:
+        if path.exists() or path.is_symlink():
+            raise InputError(f"{path} exists, and was left alone; choose another name") from None
+        raise InputError(f"cannot write {path}: {error.strerror}") from None

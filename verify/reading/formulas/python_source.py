@@ -277,7 +277,7 @@ def _is_whole_power(part: Expression) -> bool:
     return exponent.kind == "number" and exponent.value.denominator == 1
 
 
-def claim_source(question: Question) -> str:
+def claim_source(question: Question, name: str = "formula", claim_id: str = "") -> str:
     """A claims file with the one claim."""
     writer, goals = _Writer(question), question.goals
     domains: Mapping[str, str] = dict(writer.domains())
@@ -287,6 +287,7 @@ def claim_source(question: Question) -> str:
     else:
         body += (f"yield {writer.relation(goal, shown(goal))}" for goal in goals)
     arguments = [f"{input_name}={domain}" for input_name, domain in domains.items()]
+    arguments += [f'id="{claim_id}"'] * bool(claim_id)
     lines = [
         *writer.imports(),
         "",
@@ -294,7 +295,7 @@ def claim_source(question: Question) -> str:
         "@claim(",
         *(f"    {argument}," for argument in arguments),
         ")",
-        f"def formula({', '.join(domains)}):",
+        f"def {name}({', '.join(domains)}):",
         *textwrap.wrap(f'"""{statement(question)}"""', **_DOCSTRING),
         *(f"    {line}" for line in body),
     ]

@@ -1,0 +1,1 @@
+"""A LaTeX draft, read for its numbered results. No TeX is run."""

@@ -1,0 +1,134 @@
+"""The Python file for a draft. Its text gets there only inside string literals and comments."""
+
+import re
+import textwrap
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+
+from constructions.errors import InputError
+from verify.reading.drafts.prose import as_text, formulas_in
+from verify.reading.drafts.structure import DraftResult, Structure
+from verify.reading.formulas.expressions import Expression
+from verify.reading.formulas.python_source import claim_source
+from verify.reading.formulas.question import read_question
+
+_WIDTH = 76
+_MOST_FORMULAS = 30
+_OPENING = '''"""A paper's results, for `smoothcheck review`.
+
+To check a result, write its claim, and list that in place of `unchecked(...)`. A step of its proof
+gets an id such as "lemma-2.overlap". A claim that is offered in a comment was read from the formula
+alone: compare its ranges and premises with the statement before you use it.
+"""
+
+from verify import Paper, Result, unchecked
+
+NOT_TYPED = "No claim has been written for it yet."
+'''
+
+
+def _slug(text: str) -> str:
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"[^A-Za-z0-9.]+", "-", plain).strip("-.")[:40]
+
+
+def identifiers(structure: Structure) -> dict[DraftResult, str]:
+    """As printed: lemma-2, theorem-A.1. A number may be printed more than once."""
+    ids, seen = {}, Counter[str]()
+    for result in structure.results:
+        kind = _slug(as_text(result.heading)).lower().replace(".", "") or "result"
+        stem = f"{kind}-{_slug(as_text(result.number)) or 'unnumbered'}"
+        seen[stem] += 1
+        ids[result] = stem if seen[stem] == 1 else f"{stem}-again-{seen[stem]}"
+    return ids
+
+
+def _literal(text: str, indent: int) -> str:
+    """A string literal, in pieces of a line each."""
+    pieces = textwrap.wrap(text, _WIDTH, drop_whitespace=False, break_on_hyphens=False) or [""]
+
+    def quoted(piece: str) -> str:
+        if '"' in piece or piece.endswith("\\") or not piece.isprintable():
+            return repr(piece)
+        return f'r"{piece}"' if "\\" in piece else f'"{piece}"'
+
+    return f"\n{' ' * indent}".join(map(quoted, pieces))
+
+
+def _is_a_condition(link: Expression) -> bool:
+    """Whether it is like x > 0 or n = 2m, which a statement assumes and does not assert."""
+    lone = [side for side in link.parts if side.kind == "name"]
+    is_plain = all(side in lone or not side.names() for side in link.parts)
+    return bool(lone) and (is_plain or link.value in (("=",), ("∈",)))
+
+
+def offered_claim(result: DraftResult, claim_id: str, name: str) -> str:
+    """The last formula that `ask` can read as an inequality, with the others as conditions."""
+    formulas = list(formulas_in(result.statement))[-_MOST_FORMULAS:]
+    for position, formula in reversed(list(enumerate(formulas))):
+        with suppress(InputError):
+            question = read_question(formula)
+            if all(map(_is_a_condition, question.goals)):
+                continue
+            given: list[str] = []
+            for condition in (*formulas[:position], *formulas[position + 1 :]):
+                with suppress(InputError):
+                    wider = read_question(formula, [*given, condition])
+                    claim_source(wider)
+                    if wider.scalars.keys() <= question.scalars.keys():
+                        given.append(condition)
+            return claim_source(read_question(formula, given), name, claim_id)
+    return ""
+
+
+def _result_lines(
+    result: DraftResult, structure: Structure, ids: dict[DraftResult, str], variable: str
+) -> Iterator[str]:
+    names = {
+        label: (as_text(named.heading), as_text(named.number))
+        for label, named in structure.labels.items()
+        if label in result.statement or label in result.note
+    }
+    is_asserted = not re.search("(?i)definition|assumption|remark|example", result.heading)
+    offered = offered_claim(result, ids[result], variable.lower()) if is_asserted else ""
+    comments = offered.splitlines()
+    if cites := list(dict.fromkeys(structure.cites.get(result, ()))):
+        comments += textwrap.wrap(f"Its proof also cites {', '.join(cites)}.", _WIDTH)
+    for line in comments:
+        yield f"# {''.join(c for c in line if c.isprintable())}".rstrip()
+    uses = ", ".join(f'"{ids[used]}"' for used in structure.uses.get(result, ()))
+    yield f"{variable} = Result("
+    yield f'    "{ids[result]}",'
+    yield f"    {_literal(as_text(result.note, names), 4)},"
+    yield "    [\n        unchecked("
+    yield f'            "{ids[result]}",'
+    yield f"            {_literal(as_text(result.statement, names), 12)},"
+    yield "            NOT_TYPED,"
+    yield from ['            role="statement",'] * bool(re.search(r"\.(?!\d+$)[^.]*$", ids[result]))
+    yield "        )\n    ],"
+    yield from [f"    uses=[{uses}],"] * bool(uses)
+    yield ")\n"
+
+
+def paper_source(structure: Structure, fallback_title: str) -> str:
+    ids = identifiers(structure)
+    variables: dict[DraftResult, str] = {}
+    for result, name in ids.items():
+        variable = re.sub(r"^(?=\d)", "RESULT_", re.sub(r"\W", "_", name.upper()))
+        while variable in variables.values() or variable == "NOT_TYPED":
+            variable += "_"
+        variables[result] = variable
+    title = as_text(re.sub(r"\\thanks\s*\{[^{}]*\}", "", structure.title)) or fallback_title
+    lines = [
+        _OPENING,
+        *(line for r in ids for line in _result_lines(r, structure, ids, variables[r])),
+        "PAPER = Paper(",
+        f"    {_literal(title, 4)},",
+        "    [",
+        *(f"        {variable}," for variable in variables.values()),
+        "    ],",
+        ")\n",
+    ]
+    return "\n".join(lines)

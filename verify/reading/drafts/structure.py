@@ -1,0 +1,235 @@
+"""The results of a draft: their numbers, their statements, and what their proofs cite."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from verify.reading.drafts.counters import Counters
+from verify.reading.drafts.files import read_draft
+from verify.reading.drafts.macros import Macros
+from verify.reading.drafts.scanning import Scanner
+
+REFERENCES = re.compile(r"(?:eq|auto|[cC]|name|v|labelc|[a-z]+(?<!h))?ref|[cC]refrange")
+CITATIONS = re.compile("[cC]ite[a-z]*")
+
+_HEADINGS = ("chapter", "section", "subsection", "subsubsection", "paragraph")
+_PROOFS = re.compile(r"(?i)(ieee|my|sketch|app)?proof.*|pf|prf")
+_LABELS = re.compile(r"\\(?:[a-zA-Z]*ref)\*?\s*\{([^{}]*)\}")
+
+
+@dataclass(eq=False)
+class DraftResult:
+    """All but `number` is TeX, with the draft's macros expanded. `number` may be empty."""
+
+    heading: str
+    number: str
+    note: str
+    statement: str = ""
+
+
+@dataclass
+class _Passage:
+    """A statement, a proof, or a part of the text that is headed "Proof of …"."""
+
+    closed_by: str
+    about: list[DraftResult | str]
+    """Results, or labels that are not resolved yet."""
+    start: int = 0
+    is_proof: bool = True
+    refers_to: list[str] = field(default_factory=list)
+    cites: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Structure:
+    title: str = ""
+    results: list[DraftResult] = field(default_factory=list)
+    labels: dict[str, DraftResult] = field(default_factory=dict)
+    """The labels of the results themselves."""
+    uses: dict[DraftResult, list[DraftResult]] = field(default_factory=dict)
+    cites: dict[DraftResult, list[str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def read_structure(main: Path) -> Structure:
+    draft, macros = read_draft(main), Macros()
+    declared = "".join(map(macros.expanded, draft.packages))
+    # A style file's other commands belong to definitions that were not followed.
+    declarations = re.findall(
+        r"\\(?:newtheorem|declaretheorem|newaliascnt|numberwithin)\b.*", declared
+    )
+    text = macros.expanded(draft.text)
+    opening = re.search(r"\\documentclass\s*(?:\[[^\]]*\])?\s*\{([^{}]*)\}", text)
+    counters = Counters(opening[1] if opening else "", bool(re.search(r"\\chapter\s*[{\[]", text)))
+    walk = _Walk("\n".join([*declarations, text]), counters)
+    structure = walk.run()
+    structure.notes[:0] = draft.notes
+    return structure
+
+
+class _Walk:
+    def __init__(self, text: str, counters: Counters) -> None:
+        self._scanner, self._counters = Scanner(text), counters
+        self._found = Structure()
+        self._open: list[_Passage] = []
+        self._passages: list[_Passage] = []
+        self._holders: dict[str, _Passage] = {}
+        self._restatable: dict[str, tuple[str, DraftResult]] = {}
+        self._latest: DraftResult | None = None
+        self._assumed: dict[str, None] = {}
+        self._inner_environments = 0
+
+    def run(self) -> Structure:
+        while command := self._scanner.next_command():
+            self._obey(command[1], command.start())
+        for passage in self._open:
+            if not passage.is_proof:
+                self._found.notes.append(f"a {passage.closed_by} is never ended")
+        if self._assumed:
+            self._found.notes.append(
+                f"the draft does not declare {', '.join(self._assumed)}, so they are numbered as "
+                "its class usually does; compare the numbers with the PDF"
+            )
+        self._link()
+        return self._found
+
+    def _obey(self, name: str, start: int) -> None:
+        scanner = self._scanner
+        if name == "begin":
+            self._begin(scanner.argument())
+        elif name == "end":
+            self._end(scanner.argument(), start)
+        elif name in _HEADINGS:
+            self._heading(name)
+        elif name in ("appendix", "appendices"):
+            self._counters.start_appendix()
+        elif name in ("title", "icmltitle", "aistatstitle"):
+            _, self._found.title = scanner.optional(), scanner.argument()
+        elif name == "label":
+            _, label = scanner.optional(), scanner.argument().strip()
+            self._label(label)
+        elif name in self._restatable:
+            environment, self._latest = self._restatable[name]
+            if not scanner.takes("*") and not self._latest.number:
+                self._latest.number = self._next_number(environment)
+        elif REFERENCES.fullmatch(name) or CITATIONS.fullmatch(name):
+            _, label, _ = scanner.takes("*"), scanner.optional(), scanner.optional()
+            keys = label if name == "hyperref" and label else scanner.argument()
+            keys += f",{scanner.argument()}" if name.endswith("range") else ""
+            for passage in self._innermost_proof():
+                listed = passage.cites if CITATIONS.fullmatch(name) else passage.refers_to
+                listed += (key.strip() for key in keys.split(","))
+        else:
+            self._counters.obey(name, scanner)
+
+    def _innermost_proof(self) -> list[_Passage]:
+        return [passage for passage in self._open if passage.is_proof][-1:]
+
+    def _label(self, label: str) -> None:
+        if not self._open:
+            return
+        passage = self._holders[label] = self._open[-1]
+        result = passage.about[0] if passage.about else None
+        is_its_own = not passage.is_proof and not self._inner_environments
+        if is_its_own and isinstance(result, DraftResult):
+            self._found.labels[label] = result
+
+    def _next_number(self, environment: str) -> str:
+        declared = self._counters.environments[environment]
+        if declared.is_assumed:
+            self._assumed[environment] = None
+        if not declared.counter:
+            return ""
+        self._counters.step(declared.counter)
+        return self._counters.printed(declared.counter)
+
+    def _begin(self, name: str) -> None:
+        scanner, environments = self._scanner, self._counters.environments
+        if name == "appendices":
+            self._counters.start_appendix()
+        elif name in environments or name.startswith("restatable"):
+            self._begin_result(name)
+        elif _PROOFS.fullmatch(name):
+            has_argument = name != "proof" and scanner.text.startswith("{", scanner.position)
+            title = scanner.argument() if has_argument else scanner.optional() or ""
+            named: list[DraftResult | str] = _named_in(title) or [title] * has_argument
+            enclosing = self._open[-1].about if self._open and self._is_just_under_heading() else []
+            self._enter(_Passage(name, named or enclosing or [self._latest or ""]))
+        elif name.startswith("rep") and name[3:] in environments:
+            self._latest = self._found.labels.get(scanner.argument().strip(), self._latest)
+        else:
+            self._inner_environments += bool(self._open)
+
+    def _is_just_under_heading(self) -> bool:
+        """Whether a proof that names no result follows "Proof of …" with no result in between."""
+        return self._open[-1].closed_by in _HEADINGS and self._latest is None
+
+    def _begin_result(self, name: str) -> None:
+        scanner, environment, note = self._scanner, name, self._scanner.optional() or ""
+        if name.startswith("restatable"):
+            environment, command = scanner.argument().strip(), scanner.argument().strip()
+            if environment not in self._counters.environments:
+                self._found.notes.append(f"the restatable environment {environment} is unknown")
+                return
+        heading = self._counters.environments[environment].heading
+        number = "" if name == "restatable*" else self._next_number(environment)
+        restated = [self._found.labels.get(label) for label in _named_in(f"{note} {heading}")]
+        result = DraftResult(heading, number, note)
+        if not number and name != "restatable*" and restated and restated[0] is not None:
+            # An unnumbered copy of an earlier result, in front of its proof.
+            self._latest = restated[0]
+            self._enter(_Passage(name, [], is_proof=False))
+            return
+        self._found.results.append(result)
+        if name.startswith("restatable"):
+            self._restatable[command] = environment, result
+        self._enter(_Passage(name, [result], scanner.position, is_proof=False))
+
+    def _enter(self, passage: _Passage) -> None:
+        self._open.append(passage)
+        self._passages.append(passage)
+        self._inner_environments = 0
+
+    def _end(self, name: str, position: int) -> None:
+        if not any(passage.closed_by == name for passage in self._open):
+            self._inner_environments = max(0, self._inner_environments - 1)
+            return
+        while (passage := self._open.pop()).closed_by != name:
+            pass
+        result = passage.about[0] if passage.about else None
+        if not passage.is_proof and isinstance(result, DraftResult):
+            result.statement = self._scanner.text[passage.start : position]
+            is_aside = re.search("(?i)remark|example|definition|assumption|note", result.heading)
+            self._latest = self._latest if is_aside else result
+
+    def _heading(self, level: str) -> None:
+        is_starred, _ = self._scanner.takes("*"), self._scanner.optional()
+        title, start = self._scanner.argument(), self._scanner.position
+        if not is_starred:
+            self._counters.step(level)
+        deeper = _HEADINGS[_HEADINGS.index(level) :]
+        self._open = [passage for passage in self._open if passage.closed_by not in deeper]
+        if re.search("(?i)proof", title) and (named := _named_in(title)):
+            self._enter(_Passage(level, list(named), start))
+            self._latest = None
+
+    def _results_of(self, passage: _Passage) -> list[DraftResult]:
+        resolved = (self._found.labels.get(a) if isinstance(a, str) else a for a in passage.about)
+        return [result for result in resolved if result is not None]
+
+    def _link(self) -> None:
+        """A reference to an equation is one to the result that states or derives it."""
+        for passage in self._passages:
+            holders = (
+                self._holders[label] for label in passage.refers_to if label in self._holders
+            )
+            cited = [result for holder in holders for result in self._results_of(holder)]
+            proved = self._results_of(passage)
+            for result in proved:
+                uses = self._found.uses.setdefault(result, [])
+                uses += (used for used in dict.fromkeys(cited) if used not in (*uses, *proved))
+                self._found.cites.setdefault(result, []).extend(passage.cites)
+
+
+def _named_in(title: str) -> list[str]:
+    return [label.strip() for labels in _LABELS.findall(title) for label in labels.split(",")]
