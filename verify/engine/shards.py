@@ -49,11 +49,12 @@ def explore(
         return tally
     reserved = budget // CLIMB_SHARE if budget >= LEAST_BUDGET_TO_CLIMB else 0
     early = max(0, budget - tally.instances - reserved)
-    if shards(0, early) or not reserved:
+    if shards(0, min(early, SHARD_SIZE) if reserved else early) or not reserved:
         return tally
-    if is_settled_by(executor.call(searches.climb, task, reserved, tally.distinct is not None)):
+    tally.is_past_first_shard = True
+    if is_settled_by(executor.call(searches.in_floats, task)) or shards(1, early - SHARD_SIZE):
         return tally
-    if not is_settled_by(executor.call(searches.in_floats, task)):
+    if not is_settled_by(executor.call(searches.climb, task, reserved, tally.distinct is not None)):
         shards(-(-early // SHARD_SIZE), budget - tally.instances)
     return tally
 

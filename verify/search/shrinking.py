@@ -23,7 +23,7 @@ from verify.search.work import Effort, WorkExceeded
 
 Order: TypeAlias = tuple[int, int, int, int, int]
 
-SHRINKING_WORK = 4_000_000
+SHRINKING_WORK = 6_000_000
 
 _ORDERED_RUNS = 10
 _RANDOM_RUNS = 4
@@ -62,7 +62,7 @@ class Shrinker:
         work: int = SHRINKING_WORK,
     ) -> None:
         # A long witness has too many simplifications to try, and its first few matter most.
-        self._effort = Effort(work // 2) if _is_large(failure.instance) else Effort(work, stretch=5)
+        self._effort = Effort(work // 3) if _is_large(failure.instance) else Effort(work, stretch=6)
         self._evaluator = evaluator
         self._inputs = evaluator.inputs
         self._source = self._inputs.source(seed, evaluator.focus.interior)

@@ -59,6 +59,7 @@ class Tally:
     stops: tuple[Stop, ...] = ()
     cautions: dict[Caution, None] = field(default_factory=dict)
     exhaustive: bool = False
+    is_past_first_shard: bool = False
     failure: Witness | None = None
     error: ErrorReport | None = None
 

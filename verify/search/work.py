@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import fractions
 import signal
 import sys
@@ -19,7 +20,8 @@ T = TypeVar("T")
 
 # One call into C is a single step however long it runs, so the processor's time is a last resort.
 _LONGEST_SECONDS = 3
-_FREE, _CALLS, _LINES, _MATRIX, _ARITHMETIC, _POWER, _UNREPEATABLE = range(7)
+_RETRY_SECONDS = 0.05
+_FREE, _UNBROKEN, _CALLS, _LINES, _MATRIX, _ARITHMETIC, _POWER, _UNREPEATABLE = range(8)
 _OPERATIONS = frozenset({"_add", "_sub", "_mul", "_div", "_floordiv", "_mod", "_richcmp"})
 _FIRST_TIME_ONLY = frozenset({"_find_and_load", "__subclasscheck__"})
 _OPERATION_COST = 4
@@ -28,6 +30,12 @@ _MATRIX_COST = 25
 _SAMPLED = 8
 _BITS_PER_STEP = 256
 _MATHEMATICS = str(ROOT / "constructions")
+# This code installs hooks and takes them down again, so it is never stopped half-way.
+_MACHINERY = (
+    str(ROOT / "verify" / "symbolic" / "interpreter"),
+    str(ROOT / "verify" / "evaluation"),
+    contextlib.__file__,
+)
 _MATRICES = str(ROOT / "constructions" / "matrices")
 _NUMBERS = str(ROOT / "constructions" / "exact")
 
@@ -48,6 +56,8 @@ def _kind(frame: FrameType) -> int:
         return _UNREPEATABLE
     if name in ("__enter__", "__exit__", "__del__") or file == __file__:
         return _FREE
+    if file.startswith(_MACHINERY):
+        return _UNBROKEN
     if code is ratio.__code__:
         # Here the kernels' long integers become a fraction, at the price of a gcd.
         return _ARITHMETIC
@@ -77,21 +87,26 @@ class Meter:
         self.limit = limit
         self.spent = 0
         self._operations = 0
-        self._is_paused = False
+        self._is_paused = self._is_closed = False
         self._exits = ExitStack()
 
     def __enter__(self) -> Self:
         self._exits.enter_context(_alarm())
         self._earlier = sys.gettrace()
+        self._is_paused = self._is_closed = False
         sys.settrace(self._on_call)
         return self
 
     def __exit__(self, *_: object) -> None:
+        # Another hook may have noted this one, and put it back later.
+        self._is_paused = self._is_closed = True
         sys.settrace(self._earlier)
         self._exits.close()
 
     def _on_call(self, frame: FrameType, event: str, _: object) -> Any:
         if self._is_paused:
+            if self._is_closed:
+                sys.settrace(self._earlier)
             return None
         kind = _kinds.get(id(frame.f_code))
         if kind is None:
@@ -103,18 +118,18 @@ class Meter:
             self._is_paused, frame.f_trace_lines = True, False
             return self._until_return
         self.spent += 1 if kind < _MATRIX else self._cost_of(kind, frame)
-        if self.spent > self.limit:
+        if self.spent > self.limit and kind != _UNBROKEN:
             raise WorkExceeded
         return self._on_line if kind == _LINES else None
 
     def _on_line(self, frame: FrameType, event: str, _: object) -> Any:
         self.spent += 1
-        if self.spent > self.limit and event == "line":
+        if self.spent > self.limit and event == "line" and not self._is_closed:
             raise WorkExceeded
         return self._on_line
 
     def _until_return(self, frame: FrameType, event: str, _: object) -> Any:
-        self._is_paused = event != "return"
+        self._is_paused = self._is_closed or event != "return"
         return self._until_return
 
     def _cost_of(self, kind: int, frame: FrameType) -> int:
@@ -141,11 +156,12 @@ def _alarm() -> Iterator[None]:
         yield
         return
 
-    def stop(*_: object) -> None:
-        raise WorkExceeded
+    def stop(_: int, frame: FrameType | None) -> None:
+        if frame is None or not frame.f_code.co_filename.startswith((*_MACHINERY, __file__)):
+            raise WorkExceeded
 
     handler = signal.signal(signal.SIGVTALRM, stop)
-    timer = signal.setitimer(signal.ITIMER_VIRTUAL, _LONGEST_SECONDS)
+    timer = signal.setitimer(signal.ITIMER_VIRTUAL, _LONGEST_SECONDS, _RETRY_SECONDS)
     try:
         yield
     finally:

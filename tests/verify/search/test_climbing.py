@@ -1,6 +1,7 @@
 """Does the search reach large, tiny and huge instances, and stop where it must?"""
 
 import math
+import sys
 from fractions import Fraction
 
 import msgspec
@@ -192,6 +193,16 @@ def test_the_work_measured_does_not_depend_on_what_was_cached():
         return meter.spent
 
     assert work() == work() > 0
+
+
+def test_a_meter_that_is_put_back_after_its_end_stops_nothing():
+    before = sys.gettrace()
+    with Meter(5) as meter:
+        hook = sys.gettrace()
+    sys.settrace(hook)
+    assert depth(50) == 50
+    assert sys.gettrace() == before
+    assert meter.spent <= 5
 
 
 def test_a_huge_power_is_stopped_before_it_starts():
