@@ -110,6 +110,10 @@ FURTHER = {
     "simplex": "p [0, 1]; q [0, 1]; r [0, 1] | p + q + r == 1 | p*q + q*r + r*p <= 1/3",
     "floor": "x [1, inf) | floor(x) >= x/2",
     "whole numbers": "int n; int m | n < m | 2*n + 1 < 2*m",
+    "a long part": "x (0, 1); y (0, 1) | exp(x*exp(y) + y*exp(x) - 2) >= x*exp(y) + y*exp(x) - 1",
+    "a high power": "x | x**100 >= 1 + 100*(x-1)",
+    "two errors": "a [0, inf); b [0, inf); v [0, inf); k | v <= 1 - exp(-k)/2 and 1 - b - v <= a"
+    " | exp(-k)/2 <= a + b",
     "Mills": "x (0, inf) | 1 - normal_cdf(x) <= exp(-x**2/2)/(x*sqrt(2*pi))",
     "Mills from below": "x [0, inf) | 1 - normal_cdf(x) >= x/(1 + x**2)*exp(-x**2/2)/sqrt(2*pi)",
     "Gaussian tail": "x [0, inf) | 1 - normal_cdf(x) <= exp(-x**2/2)/2",

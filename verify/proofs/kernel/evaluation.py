@@ -199,8 +199,10 @@ class TermReader:
             return ONE
         if isinstance(a, Quotient) and exponent is not None and exponent.denominator == 1:
             k = abs(int(exponent))
-            if k <= _MAX_EXPANDED_POWER or self.region.signs_on_box(a) != POSITIVE:
+            if k <= _MAX_EXPANDED_POWER or a.rational is not None:
                 return a**k if exponent > 0 else self._divide(ONE, a**k)
+            if self._sign_for_division(a) < 0:
+                return self._multiply(self._power(-a, b), -ONE if k % 2 else ONE)
         logarithm = self._log(a)
         if logarithm == -INFINITY and self._sign(b) < 0:
             raise NotDefined("a negative power of zero is undefined")

@@ -16,6 +16,7 @@ from verify.proofs.kernel.rules import ScriptGoal, SignGoal
 from verify.proofs.kernel.statements import COMPARISONS, Node
 from verify.proofs.kernel.work import TooMuchWork
 from verify.proofs.scalars import samples
+from verify.proofs.scalars.abstractions import abstractions
 from verify.proofs.scalars.curves import Cut, cuts_towards, fresh_name, open_factors, tight_cuts
 from verify.proofs.scalars.inequalities import InequalitySearch, apply
 from verify.proofs.scalars.premises import bound_cuts, equation_cut
@@ -109,7 +110,6 @@ class CaseSearch:
                 continue
         if reader.verdict(node) is False:
             return self._have(goal, SignGoal(goal.region, -ONE))
-        self.inequalities.hinted = list(self._hinted(reader))
         return self._towards(goal, reader, node)
 
     def _hinted(self, reader: TermReader) -> Iterator[Quotient]:
@@ -126,6 +126,8 @@ class CaseSearch:
         waiting = reader.verdict(node)
         assert isinstance(waiting, OpenSign)
         if node.operation in COMPARISONS:
+            hinted = self.inequalities.hinted = list(self._hinted(reader))
+            self.inequalities.abstractions = list(abstractions(node, waiting.f, reader, hinted))
             for wanted in _inequalities(goal, waiting):
                 if samples.is_plausible(wanted):
                     return self._have(goal, wanted)

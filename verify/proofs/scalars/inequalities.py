@@ -12,6 +12,7 @@ from verify.proofs.kernel.quotients import ONE, Quotient, constant
 from verify.proofs.kernel.rules import RULES, Goal, SignGoal, prepared
 from verify.proofs.kernel.work import TooMuchWork, spend
 from verify.proofs.scalars import samples
+from verify.proofs.scalars.abstractions import Abstraction
 from verify.proofs.scalars.linear import combination
 from verify.proofs.scalars.moves import (
     Move,
@@ -21,7 +22,7 @@ from verify.proofs.scalars.moves import (
     sure_moves,
 )
 from verify.proofs.scalars.premises import moves_with_premises
-from verify.proofs.scalars.substitutions import inversions, substitutions
+from verify.proofs.scalars.substitutions import abstracted, inversions, substitutions
 from verify.proofs.scalars.writing import ProofStep
 
 MAX_DEPTH = 16
@@ -75,6 +76,7 @@ class InequalitySearch:
     def __init__(self, is_pruned: bool = True) -> None:
         self.is_pruned = is_pruned
         self.hinted: Sequence[Quotient] = ()
+        self.abstractions: Sequence[Abstraction] = ()
         self.records: dict[SignGoal, _Record] = {}
         self.path: set[SignGoal] = set()
 
@@ -158,6 +160,8 @@ class InequalitySearch:
         if goal.region.assumed:
             kinds += [moves_with_premises]
         if goal.f.bottom.is_one() and goal.f.atoms:
+            if not goal.region.assumed:
+                kinds += [partial(abstracted, parts=self.abstractions)]
             kinds += [sure_moves]
             if not goal.region.assumed:
                 kinds += [partial(substitutions, hinted=self.hinted)]

@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 
 from flint import fmpq
 
-from verify.proofs.kernel.boxes import NONNEGATIVE, POSITIVE
+from verify.proofs.kernel.boxes import NONNEGATIVE, POSITIVE, constant_sign
 from verify.proofs.kernel.quotients import (
     ONE,
     Indeterminate,
@@ -25,11 +25,9 @@ _MAX_PRODUCTS = 10
 
 
 def nonnegative_facts(region: Region) -> list[Quotient]:
-    """Polynomials that the assumptions say are not negative."""
-    found = []
-    for f, _ in region.assumed:
-        found += [g for g in (f.numerator, -f.numerator) if region.signs(g) <= NONNEGATIVE]
-    return list(dict.fromkeys(found))
+    """What the assumptions say is not negative."""
+    both = (g for f, _ in region.assumed for g in (f, -f))
+    return list(dict.fromkeys(g for g in both if region.signs(g) <= NONNEGATIVE))
 
 
 def _bounds(region: Region, names: frozenset[str]) -> Iterator[Quotient]:
@@ -53,19 +51,31 @@ def combination(goal: SignGoal) -> list[Quotient] | None:
     """Parts, each evidently not negative, that sum to f. If it is strict, so is the first."""
     f, region = goal.f, goal.region
     facts = nonnegative_facts(region)
+    facts += _bounds(region, f.variables.union(*(g.variables for g in facts)))
+    common = ONE
+    for g in (f, *facts):
+        common *= (g * common).denominator
+    if common.atoms and (parts := _weighted(goal, [ONE, *facts], common)):
+        return parts
     if not f.bottom.is_one():
         return None
-    facts += _bounds(region, f.variables.union(*(g.variables for g in facts)))
-    candidates = [ONE, *facts]
+    facts = [g.numerator * constant_sign(g.denominator, region.box) for g in facts]
     if f.top.total_degree() > 1 and len(facts) <= _MAX_PRODUCTS:
-        candidates += [a * b for a, b in combinations_with_replacement(facts, 2)]
-    for monomial in dict.fromkeys(m for g in (f, *facts) for m in _terms(g)):
+        facts += [a * b for a, b in combinations_with_replacement(facts, 2)]
+    return _weighted(goal, [ONE, *facts], ONE)
+
+
+def _weighted(goal: SignGoal, facts: list[Quotient], common: Quotient) -> list[Quotient] | None:
+    """Multiples of the facts, and of monomials of one sign. `common` clears every denominator."""
+    f, region = goal.f * common, goal.region
+    candidates = list(facts)
+    for monomial in dict.fromkeys(m for g in (goal.f, *facts) for m in _terms(g * common)):
         pairs = sorted(monomial, key=lambda pair: pair[0].key)
         if len(pairs) > 1 or any(k > 1 or not atom.name for atom, k in pairs):
-            g = product(of_atom(atom) ** k for atom, k in pairs)
+            g = product(of_atom(atom) ** k for atom, k in pairs) / common
             candidates += [h for h in (g, -g) if region.signs(h) <= NONNEGATIVE]
     # Σ w·g − w₀·f = f; and for a strict goal, the weights of the strict parts exceed 1 by w₁.
-    columns = [*map(_terms, candidates), _terms(-f), {}, _terms(f)]
+    columns = [*(_terms(g * common) for g in candidates), _terms(-f), {}, _terms(f)]
     rows = [
         [column.get(monomial, fmpq(0)) for column in columns]
         for monomial in dict.fromkeys([frozenset(), *(m for column in columns for m in column)])

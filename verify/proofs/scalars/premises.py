@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from verify.proofs.kernel.boxes import ANY, NONNEGATIVE, NONZERO, NULL, End
+from verify.proofs.kernel.boxes import ANY, NONNEGATIVE, NONZERO, NULL, End, constant_sign
 from verify.proofs.kernel.quotients import Quotient, unknown
 from verify.proofs.kernel.regions import Region
 from verify.proofs.kernel.rules import SignGoal
@@ -91,7 +91,8 @@ def _eliminations(goal: SignGoal) -> Iterator[Move]:
     """Subtracts the multiple of an assumption that removes an atom."""
     f, region = goal.f, goal.region
     found = set()
-    for fact in nonnegative_facts(region):
+    for given in nonnegative_facts(region):
+        fact = given.numerator * constant_sign(given.denominator, region.box)
         for atom in fact.atoms:
             if atom not in f.atoms or not atom.variables or len(fact.atoms) == 1:
                 continue

@@ -17,6 +17,7 @@ from verify.proofs.kernel.rules import SignGoal, with_range
 from verify.proofs.kernel.statements import Node
 from verify.proofs.kernel.work import TooMuchWork
 from verify.proofs.scalars import samples
+from verify.proofs.scalars.abstractions import Abstraction
 from verify.proofs.scalars.curves import fresh_name, moving_atoms, open_factors, solutions
 from verify.proofs.scalars.moves import Move
 from verify.proofs.scalars.writing import node_for, term_for
@@ -45,6 +46,28 @@ def substitutions(goal: SignGoal, hinted: Sequence[Quotient]) -> Iterator[Move]:
             elif is_simpler:
                 later.append(replace(move, cost=1))
     yield from later[:2]
+
+
+def abstracted(goal: SignGoal, parts: Sequence[Abstraction]) -> Iterator[Move]:
+    """A new variable for a part that the user wrote, if that leaves fewer or was hinted at."""
+    region = goal.region
+    for part in parts:
+        if not part.gap.variables | part.value.variables <= dict(region.box).keys():
+            continue
+        fresh, (low, high) = fresh_name("u", region), _range(part.value, region)
+        try:
+            scale = goal.f / part.gap
+            if region.core(goal.f) != region.core(part.gap):
+                continue
+            wider = replace(region, box=with_range(region.box, fresh, (low, high)))
+            gap = part.gap_with(unknown(fresh), wider)
+        except TooMuchWork:
+            raise
+        except Rejected:
+            continue
+        if part.is_hinted or len(gap.variables) < len(goal.f.variables):
+            arguments = (fresh, low, high, part.value, node_for(term_for(gap * scale)))
+            yield Move(0, "generalize", arguments, is_final=len(gap.variables) == 1)
 
 
 def _ends(value: Quotient, goal: SignGoal) -> list[Range]:

@@ -182,6 +182,8 @@ def _with_floors(line: str, goal: Goal) -> str:
 def _plain_lines(step: ProofStep) -> Iterator[str]:
     """The inequalities of a proof that has nothing but signs to read off."""
     goal = step.goal
+    if goal.region.is_empty:
+        return
     shown = [goal] if isinstance(goal, SignGoal) else [] if step.below else _gaps(goal)
     for inequality in shown:
         if inequality.f.atoms:

@@ -1,4 +1,5 @@
 import ast
+import contextlib
 import copy
 import json
 import random
@@ -78,7 +79,7 @@ X = ["variable", "x"]
         ([X, *(["exp", k] for k in range(5_000))], "nested too deeply"),
         ([["number", "3"], *(["*", k, k] for k in range(100))], "too large"),
         ([X, ["number", "1"], ["+", 0, 1], *(["*", k, k] for k in range(2, 100))], "too large"),
-        ([X, ["number", "9" * 1_000], ["power", 0, 1]], "too large"),
+        ([["number", "9" * 1_000], ["power", 0, 0]], "too large"),
         ([["number", "1e999999999"]], "written as a or a/b"),
         ([["number", "1/0"]], "written as a or a/b"),
         ([["number", "1" * 10**6]], "short text"),
@@ -239,6 +240,48 @@ def seems_true(goal):
         for point in points_in(goal.region)
         if all(sign_at(f, point) in signs for f, signs in goal.region.assumed)
     )
+
+
+UNIT_SQUARE = Region(tuple((name, (Fraction(0), Fraction(1))) for name in "xy"))
+
+
+@pytest.mark.parametrize(
+    ("f", "is_strict", "fact", "rule", "arguments"),
+    [
+        ("(2*x - 1)**2", True, "1", "cut", ("x", "=1/2", "t")),
+        ("(x - y)**2", True, "1", "cut", ("x", "=y", "t")),
+        ("-1", False, "-(2*x - 1)**2", "cut", ("x", "=1/2", "t")),
+        ("x - 1/2", False, "1", "cut", ("x", "=x/2", "t")),
+        ("x - y", False, "1", "cut", ("x", "=y", "y")),
+        ("2*x - 1", True, "2*x - 1", "interior", ("x", Fraction(1, 2), Fraction(1))),
+        ("2*x - 1", False, "1", "interior", ("x", Fraction(1, 2), Fraction(1))),
+        ("x - 1/2", False, "1", "monotone", ("x", False, False)),
+        ("x - 1/2", False, "1", "monotone", ("x", True, False)),
+        ("x**2 - x", False, "2*x - 1", "monotone", ("x", False, False)),
+        ("log(x)", False, "1", "monotone", ("x", False, False)),
+        ("0", True, "1", "monotone", ("x", False, False)),
+        ("0", True, "1", "monotone", ("x", False, True)),
+        ("x**2 - x", False, "1", "concave", ("x", False)),
+        ("0", True, "1", "concave", ("x", False)),
+        ("-x", False, "1", "divide", ("=-1",)),
+        ("-x", False, "1", "multiply", ("=1", "=x")),
+        ("0", True, "1", "add", ("=0",)),
+        ("-x", False, "1", "powers", ("=-x", 2)),
+        ("-x", False, "1", "powers", ("=x", 0)),
+        ("-x", False, "1", "logs", ("=-2*x",)),
+        ("-x", False, "1", "generalize", ("t", Fraction(0), INFINITY, "=-x", node_for(term("t")))),
+        ("-x", False, "1", "generalize", ("t", Fraction(0), INFINITY, "=x", node_for(term("t")))),
+    ],
+)
+def test_a_false_goal_leaves_a_false_goal(f, is_strict, fact, rule, arguments):
+    """Arguments that start with = are terms."""
+    with metered():
+        region = UNIT_SQUARE.assuming(read(fact, UNIT_SQUARE), NONNEGATIVE)
+        goal = SignGoal(region, read(f, region), is_strict)
+        assert not seems_true(goal)
+        values = [read(a[1:], region) if str(a).startswith("=") else a for a in arguments]
+        with contextlib.suppress(Rejected):
+            assert not all(map(seems_true, RULES[rule][0](goal, *values)))
 
 
 def closes(goal, generator, depth):

@@ -139,6 +139,15 @@ def test_a_substitution_is_read_in_either_direction(change):
     assert text(term_of_node(part, {})) == "a/(1 + s)"
 
 
+def test_lemmas_are_used():
+    hard = obligation("a (0, 1); b (0, 1); c (0, 1) | exp(a*b) + log(1 + b*c) >= 1 + a*b + b*c/2")
+    hints = tuple(
+        Hint("lemma", (term(t),)) for t in ("exp(a*b) >= 1 + a*b", "log(1 + b*c) >= b*c/2")
+    )
+    answer = derive(dataclasses.replace(hard, hints=hints))
+    assert any("it is the sum of" in line for line in answer.lines)
+
+
 def test_a_false_goal_is_declined_at_once_and_in_the_users_terms():
     answer, work = attempt(obligation("x [0, 2] | exp(x) <= 1 + x + x**2").to_json())
     assert answer.open_goal == "exp(x) ≤ 1 + x + x², where x ≥ 0, x ≤ 2"
