@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 from itertools import cycle, islice, permutations, product, takewhile
 from typing import TypeAlias
@@ -28,6 +29,7 @@ SHRINKING_WORK = 6_000_000
 _ORDERED_RUNS = 10
 _RANDOM_RUNS = 4
 _BOLD_MOVES = 30
+_MOST_TRADED = 16
 _LEAST_TRIES = 1000
 _WORK_PER_CANDIDATE = 200
 
@@ -87,6 +89,8 @@ class Shrinker:
                 is_local_minimum = False
                 self._descend()
                 is_local_minimum = self._left > 0
+            while any(map(self._try, self._trades(self.best.instance))):
+                self._descend()
             before, scope = self._order, self._exhaust()
             if scope is None and self._order < before:
                 # The scope of the smaller witness may be small enough to finish.
@@ -198,6 +202,18 @@ class Shrinker:
                 for name, value in instance.values.items()
             }
             yield self._inputs.changed(instance, rounded)
+
+    def _trades(self, instance: Instance) -> Iterator[Instance | None]:
+        """The largest denominator lowered by one, at the price of a larger one for a scalar."""
+        if not 1 < (most := self._order[3] - 1) <= _MOST_TRADED:
+            return
+        values = instance.values
+        rounded = {name: instance.domains[name].rounded(values[name], most) for name in values}
+        for name in (name for name in values if type(values[name]) is Fraction):
+            for denominator in range(values[name].denominator + 1, most + 1):
+                below = math.floor(values[name] * denominator)
+                for near in (Fraction(below, denominator), Fraction(below + 1, denominator)):
+                    yield self._inputs.changed(instance, rounded | {name: near})
 
     def _resample(self) -> None:
         """Leave a local minimum by drawing smaller instances."""
