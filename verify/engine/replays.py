@@ -44,7 +44,9 @@ def replay_stored(claim: Claim, stored: Witness | ProofCertificate, executor: Ex
 def _confirm(task: Task, certificate: ProofCertificate) -> Outcome:
     from verify.proofs.table import confirm
 
-    return Outcome(task.claim.id, "proved", proof=confirm(task, certificate))
+    proved = confirm(task, certificate)
+    verdict: Verdict = "proved-bounded" if proved.is_bounded else "proved"
+    return Outcome(task.claim.id, verdict, proof=proved.report)
 
 
 def _evaluate(task: Task, witness: Witness) -> Outcome:

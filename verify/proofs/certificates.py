@@ -13,6 +13,7 @@ from verify.outcomes.certificate import ProofCertificate
 from verify.outcomes.proof import ProofReport
 from verify.proofs.interface import Answer, Candidate, Declined, Derivation, Proved
 from verify.proofs.kernel.checker import Rejected, check
+from verify.proofs.scalars.prove import DEFAULT_WORK
 from verify.symbolic.obligations import Obligation
 from verify.symbolic.obstacles import Obstacle, OutsideTheory
 from verify.symbolic.printing import text
@@ -25,11 +26,11 @@ THOROUGH_FACTOR = 10
 
 @dataclass(frozen=True)
 class CertifiedProver:
-    """`trace` is trusted to cover the whole claim. `derive`, given an effort, is not trusted."""
+    """`trace` is trusted to cover its scope. `derive`, given its work, is not trusted."""
 
     name: str
     trace: Callable[[Task], Traced]
-    derive: Callable[[Obligation, Fraction], Derivation | Declined]
+    derive: Callable[[Obligation, int], Derivation | Declined]
 
     def __call__(self, task: Task) -> Answer:
         try:
@@ -43,7 +44,7 @@ class CertifiedProver:
         effort = Fraction(task.claim.proof_effort or 1) * THOROUGH_FACTOR**task.options.thorough
         derivations = []
         for obligation in traced.obligations:
-            derived = self.derive(obligation, effort)
+            derived = self.derive(obligation, int(DEFAULT_WORK * effort))
             if isinstance(derived, Declined):
                 return derived
             derivations.append(derived)
@@ -54,11 +55,11 @@ class CertifiedProver:
         written = msgspec.to_builtins(ProofCertificate("proof", task.claim.id, self.name, cases))
         certificate = msgspec.convert(json.loads(json.dumps(written)), ProofCertificate)
         try:
-            return Proved(self._accepted(traced, certificate, _lines(traced, derivations)))
+            return self._accepted(traced, certificate, _lines(traced, derivations))
         except Rejected as rejected:
             return Declined(f"the kernel rejected the proof that was found: {rejected}")
 
-    def confirm(self, task: Task, certificate: ProofCertificate) -> ProofReport:
+    def confirm(self, task: Task, certificate: ProofCertificate) -> Proved:
         """Raises InputError unless the certificate proves the claim as it now stands."""
         try:
             traced = self.trace(task)
@@ -70,14 +71,14 @@ class CertifiedProver:
 
     def _accepted(
         self, traced: Traced, certificate: ProofCertificate, lines: tuple[str, ...] = ()
-    ) -> ProofReport:
+    ) -> Proved:
         cases = certificate.cases
         statements = [obligation.to_json() for obligation in traced.obligations]
         if not statements or [case.get("statement") for case in cases] != statements:
             raise Rejected("it is about another statement than the claim now makes")
         for statement, case in zip(statements, cases, strict=True):
             check(statement, case.get("proof", {}))
-        return ProofReport(
+        report = ProofReport(
             scope=scope_text(traced.scope),
             method=self.name,
             paths=sum(bool(obligation.goals) for obligation in traced.obligations),
@@ -85,6 +86,7 @@ class CertifiedProver:
             lines=lines,
             certificate=msgspec.to_builtins(certificate),
         )
+        return Proved(report, is_bounded=not traced.scope.is_whole)
 
 
 def _lines(traced: Traced, derivations: Sequence[Derivation]) -> tuple[str, ...]:

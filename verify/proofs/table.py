@@ -1,32 +1,27 @@
 """The provers, in the order in which they are asked."""
 
 import dataclasses
-from fractions import Fraction
 from functools import partial
 
 from constructions.errors import InputError
 from verify.evaluation.task import Task
 from verify.outcomes.certificate import ProofCertificate
-from verify.outcomes.proof import ProofReport
 from verify.proofs.certificates import CertifiedProver
-from verify.proofs.entropies.prove import derive as derive_for_entropies
-from verify.proofs.interface import Answer, Declined, Derivation, Proved, Prover
+from verify.proofs.entropies import prove as entropies
+from verify.proofs.interface import Answer, Declined, Proved, Prover
 from verify.proofs.scalars import prove as scalars
+from verify.proofs.sums import prove as sums
 from verify.proofs.z3.prover import prove as prove_by_z3
 from verify.symbolic.entropies import entropy_obligations
-from verify.symbolic.obligations import Obligation
+from verify.symbolic.general.tracing import general_obligations
 from verify.symbolic.tracing import obligations
 
-
-def _derive_for_scalars(obligation: Obligation, effort: Fraction) -> Derivation | Declined:
-    return scalars.derive(obligation, int(scalars.DEFAULT_WORK * effort))
-
+_whole_obligations = partial(obligations, only_whole=True)
 
 PROVERS: dict[str, Prover] = {
-    "scalars": CertifiedProver(
-        "scalars", partial(obligations, only_whole=True), _derive_for_scalars
-    ),
-    "entropies": CertifiedProver("entropies", entropy_obligations, derive_for_entropies),
+    "scalars": CertifiedProver("scalars", _whole_obligations, scalars.derive),
+    "entropies": CertifiedProver("entropies", entropy_obligations, entropies.derive),
+    "sums": CertifiedProver("sums", general_obligations, sums.derive),
     "z3": prove_by_z3,
 }
 
@@ -47,7 +42,7 @@ def prove(task: Task) -> Answer:
     return furthest
 
 
-def confirm(task: Task, certificate: ProofCertificate) -> ProofReport:
+def confirm(task: Task, certificate: ProofCertificate) -> Proved:
     """Raises InputError unless the certificate proves the claim as it now stands."""
     prover = PROVERS.get(certificate.prover)
     if not isinstance(prover, CertifiedProver):

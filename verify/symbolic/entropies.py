@@ -36,8 +36,6 @@ from verify.symbolic.tracer import Tracer
 from verify.symbolic.tracing import Traced
 from verify.symbolic.unknowns import Unknowns
 
-ALL_ALPHABETS = "all finite alphabets"
-
 _BUDGET = 500_000
 _LOOKS_INSIDE = "it reads more of a law than its entropies"
 
@@ -50,7 +48,7 @@ def entropy_obligations(task: Task) -> Traced:
         raise OutsideTheory("it is not about joint laws and channels alone")
     try:
         tracer = Tracer(task.evaluator(), WorkBudget(_BUDGET))
-        coverage, made = Coverage(remarks={ALL_ALPHABETS: None}), []
+        coverage, made = Coverage(any_size={None: 1}, has_space=True), []
         for path in tracer.paths(PlainPath):
             trace = tracer.run(_RandomVariables(path, tracer.evaluator.inputs, coverage))
             if trace.refusal:

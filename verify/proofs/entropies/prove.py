@@ -27,7 +27,8 @@ _NOT_SHANNON = (
 )
 
 
-def derive(obligation: Obligation, effort: Fraction = Fraction(1)) -> Derivation | Declined:
+def derive(obligation: Obligation, work: int = 0) -> Derivation | Declined:
+    """The programme has a fixed limit on its size and its iterations, in place of `work`."""
     with metered():
         try:
             known, goals = linear_system(read_statement(obligation.to_json()))

@@ -114,7 +114,7 @@ def task_of(subject):
 def test_it_is_proved_and_its_false_twins_are_not(subject):
     answer = PROVER(task_of(subject))
     assert isinstance(answer, Proved)
-    assert answer.report.scope.endswith("all finite alphabets")
+    assert answer.report.scope.startswith("every finite space")
     for factor in (Fraction(1001, 1000), 1 + Fraction(1, 10**30)):
         twin = task_of(subject.variant(c=factor))
         assert isinstance(PROVER(twin), Declined)
