@@ -38,4 +38,4 @@ def review(
 
     selection = checking.select_targets([]) if paper is None else Selection.of_file(paper)
     found = checking.run_review(selection, settings, out, as_json, print_with_hint)
-    raise typer.Exit(status.status_after_review(found.claims))
+    raise typer.Exit(status.status_after_review(found))

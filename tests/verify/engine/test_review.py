@@ -67,6 +67,17 @@ def test_priority_orders_findings_within_a_severity():
     assert [finding.title for finding in found.findings] == ["major", "minor", "a typo"]
 
 
+def test_stated_stakes_outrank_the_kind_of_fault():
+    findings = [
+        Finding("a trifle", ["r.a"], severity="statement", stakes="trifle", priority=9),
+        Finding("a remark", ["r.a"], severity="statement", stakes="local"),
+        Finding("a constant", ["r.a"], severity="step", stakes="local", priority=1),
+        Finding("a sign", ["r.a"], severity="typo", stakes="proof"),
+    ]
+    found = review(Paper("", [Result("r", "", [bound("r.a", 5)], findings=findings)]))
+    assert [f.title for f in found.findings] == ["a sign", "a constant", "a remark", "a trifle"]
+
+
 def test_a_report_on_one_family_says_so(tmp_path):
     review(["definition-6.monotone"], family=diracs(2), solver=False, out=tmp_path)
     for name in ("report.md", "report.html"):

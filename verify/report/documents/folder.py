@@ -22,7 +22,7 @@ from verify.report.typeset.text import printable
 _RECHECK = "recheck.py"
 _MARKS = {
     "report.json": ('"format"', '"claims"', '"not_reached"'),
-    "report.md": ("# Review of ", "## Checking this report"),
+    "report.md": ("# Review of", "## Checking this report"),
     "report.html": ("<title>Review of ", "<h2>Checking this report</h2>"),
 }
 

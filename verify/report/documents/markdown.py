@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from verify.outcomes.outcome import Outcome
 from verify.outcomes.review import Review
 from verify.report.documents import overview
-from verify.report.documents.paragraphs import finding_paragraph
+from verify.report.documents.evidence import result_limits
+from verify.report.documents.paragraphs import finding_text, sentence, trifle_text
 from verify.report.documents.wording import (
     HEADINGS,
     SUBSTANTIAL,
@@ -18,9 +19,9 @@ from verify.report.typeset.notation import prose
 from verify.report.typeset.tex import Span
 
 _CONVENTIONS = (
-    "Statements are restated with their hypotheses; report.html records each reading that we "
-    "adopted. Points are numbered from 0 unless they have labels, and a distribution is the list "
-    "of its masses. A repair is “tested” if the corrected line passed its checks on finite spaces."
+    "Only what follows “says” is quoted; the rest is ours. In a witness, points are numbered from "
+    "0 unless they have labels, and a distribution is the list of its masses. A repair is “proved” "
+    "or “tested” if the corrected line is; that does not check the rest of the proof."
 )
 
 
@@ -29,7 +30,7 @@ def review_as_markdown(review: Review, with_recheck: bool = False) -> str:
     blocks = [
         *_opening(review),
         *_findings(review),
-        *_remarks(review),
+        *_minor_points(review),
         *_not_checked(review),
         *_record(review, with_recheck),
     ]
@@ -43,7 +44,8 @@ def _bullets(items: list[list[Span]]) -> str:
 def _opening(review: Review) -> Iterator[str]:
     yield f"# {inline(['Review of ', review.title])}"
     paper = ", ".join(filter(None, [review.authors, review.reference]))
-    yield block([f"{paper.rstrip('.')}. " if paper else "", overview.coverage(review)])
+    yield sentence(paper)
+    yield sentence(*prose(review.summary))
     yield from (f"**{inline([warning])}**" for warning in overview.warnings(review))
     if review.findings:
         yield "**What needs correcting**, the most serious first:"
@@ -53,13 +55,13 @@ def _opening(review: Review) -> Iterator[str]:
     if standing := overview.what_stands(review):
         yield "**What stands, and what is open:**"
         yield _bullets([[f"{words}: {names}."] for words, names in standing])
-    yield block([overview.provenance(review)])
+    yield block([overview.coverage(review), " ", overview.provenance(review)])
 
 
 def _corrections(review: Review) -> Iterator[str]:
     for group in overview.finding_groups(review):
-        heading = HEADINGS[group.severity]
-        if group.severity not in SUBSTANTIAL:
+        heading = HEADINGS[group.stakes]
+        if group.stakes not in SUBSTANTIAL:
             yield f"- {heading} ({group.numbers}), in {inline([group.places])}."
             continue
         yield f"- {heading}:"
@@ -69,21 +71,27 @@ def _corrections(review: Review) -> Iterator[str]:
 
 
 def _findings(review: Review) -> Iterator[str]:
-    if review.findings:
+    groups = [group for group in overview.finding_groups(review) if group.stakes != "trifle"]
+    if groups:
         yield from ("## Findings", _CONVENTIONS)
-    for group in overview.finding_groups(review):
-        yield f"### {HEADINGS[group.severity]}"
-        yield from (finding_paragraph(review, f, number).text for number, f in group.findings)
+    for group in groups:
+        yield f"### {HEADINGS[group.stakes]}"
+        yield from (finding_text(review, finding, number) for number, finding in group.findings)
 
 
-def _remarks(review: Review) -> Iterator[str]:
-    remarks: list[list[Span]] = [
-        [f"{result_name(result.id)}: ", *prose(" ".join(result.remarks))]
+def _minor_points(review: Review) -> Iterator[str]:
+    numbered = enumerate(review.findings, 1)
+    trifles = [trifle_text(f, number) for number, f in numbered if f.at_stake == "trifle"]
+    remarks = [
+        block([f"{result_name(result.id)}: ", *prose(" ".join(result.remarks))])
         for result in review.results
         if result.remarks
     ]
-    if remarks:
-        yield from ("## Remarks on wording", "No computation checks these.", _bullets(remarks))
+    if trifles or remarks:
+        yield f"## {HEADINGS['trifle']}"
+        if remarks:
+            yield f"No computation checks {'those without a number' if trifles else 'these'}."
+        yield "\n".join(f"- {point}" for point in (*trifles, *remarks))
 
 
 def _why_open(outcome: Outcome) -> list[Span]:
@@ -106,11 +114,20 @@ def _not_checked(review: Review) -> Iterator[str]:
     if review.not_reached:
         items.append([f"Not reached before the interruption: {listed(review.not_reached)}."])
     yield _bullets(items)
+    limits = [
+        block([f"{result_name(result.id)}: ", *prose(" ".join(texts))])
+        for result in review.results
+        if (texts := [*filter(None, [result.limits]), *result_limits(review, result)])
+    ]
+    if limits:
+        yield from ("These passes have further limits.", "\n".join(f"- {text}" for text in limits))
 
 
 def _record(review: Review, with_recheck: bool) -> Iterator[str]:
     yield "## Checking this report"
-    text = "report.html has the code, the readings adopted, and a command to replay each witness."
+    text = (
+        "report.html has the code, our readings, the proofs, and commands to replay the witnesses."
+    )
     if with_recheck:
         text += (
             " In the report's folder, `python recheck.py` recomputes the rational witnesses with "

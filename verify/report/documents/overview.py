@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from verify.claims.paper import SEVERITIES, Severity
+from verify.claims.paper import STAKES, Stakes
 from verify.engine.status import has_crashed, is_fault, is_printed_line, is_statement_checked
 from verify.outcomes.outcome import Outcome, Verdict
 from verify.outcomes.review import FindingReport, ResultReport, Review
@@ -15,7 +15,7 @@ _OPEN_VERDICTS = ("unchecked", "vacuous", "undecided", "error")
 _STANDINGS = {
     "sound": "No fault found",
     "statement": "The statement passes, though a line of its proof fails",
-    "steps": "No fault in the steps, but the statement itself is not checked",
+    "steps": "No fault in the steps checked, but the statement itself is not checked",
     "repaired": "Each failing line has a repair that passes",
     "disputed": "Disputed as worded, with a repair proposed",
     "open": "Not settled",
@@ -35,9 +35,9 @@ _TALLY_WORDS: dict[Verdict, str] = {
 
 @dataclass(frozen=True)
 class FindingGroup:
-    """The findings of one severity, each with its number in the report."""
+    """The findings with the same stakes, each with its number in the report."""
 
-    severity: Severity
+    stakes: Stakes
     findings: tuple[tuple[int, FindingReport], ...]
 
     @property
@@ -54,8 +54,8 @@ class FindingGroup:
 def finding_groups(review: Review) -> list[FindingGroup]:
     numbered = list(enumerate(review.findings, 1))
     groups = (
-        FindingGroup(severity, tuple((n, f) for n, f in numbered if f.severity == severity))
-        for severity in SEVERITIES
+        FindingGroup(stakes, tuple((n, f) for n, f in numbered if f.at_stake == stakes))
+        for stakes in STAKES
     )
     return [group for group in groups if group.findings]
 
@@ -102,6 +102,7 @@ def warnings(review: Review) -> Iterator[str]:
     failed = [o.id for o in review.claims if o.about.repairs and o.verdict == "refuted"]
     if failed:
         yield f"A proposed repair is itself refuted: {listed(failed, _MOST_NAMES)}."
+    yield from (f"Error in {error}." for finding in review.findings for error in finding.errors)
 
 
 def _standing(review: Review, result: ResultReport) -> str:
@@ -137,9 +138,9 @@ def what_stands(review: Review) -> list[tuple[str, str]]:
 def provenance(review: Review) -> str:
     writer = review.written_by or "the author of the claims"
     return (
-        "Passes and refutations are computed, in exact arithmetic on finite spaces. The "
-        "transcription of each statement, and all readings, severities, causes, repairs, "
-        f"consequences and arguments, were written by {writer} and are not machine-checked."
+        "Verdicts and witnesses are computed, in exact arithmetic. The transcription of each "
+        f"statement, the ranking and the prose were written by {writer} and are not "
+        "machine-checked."
     )
 
 
@@ -157,7 +158,7 @@ def run_record(review: Review) -> str:
         run.thorough and "thorough",
         not run.solver and "without the solver",
         run.constant and f"constant {run.constant}",
-        *(f"{name.replace('_', ' ')} {value}" for name, value in run.others.items()),
+        *(name.replace("_", " ") + f" {v}" * (v is not True) for name, v in run.others.items()),
     ]
     versions = ", ".join(f"{name} {version}" for name, version in run.versions.items())
     return ", ".join(str(s) for s in settings if s) + (f"; {versions}." if versions else ".")

@@ -1,110 +1,145 @@
-"""One paragraph of Markdown for each finding, short enough for a review form."""
+"""A finding in Markdown: a short paragraph, then its other failing lines and its evidence."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 
+from verify.engine.status import is_fault
 from verify.outcomes.outcome import Outcome
 from verify.outcomes.review import FindingReport, Review
-from verify.outcomes.witness import Witness
-from verify.report.documents.witness_prose import (
-    witness_length,
-    witness_sentences,
-    witnesses_by_preference,
+from verify.report.documents.evidence import finding_limits
+from verify.report.documents.witness_prose import step_name
+from verify.report.documents.wording import (
+    counted,
+    finding_title,
+    leading_fault,
+    repair_standing,
 )
-from verify.report.documents.wording import finding_title, leading_fault, listed, repair_standing
-from verify.report.typeset.markdown_text import inline
+from verify.report.documents.written_witness import accounts, illustrated
+from verify.report.typeset.markdown_text import block, inline
 from verify.report.typeset.notation import prose
-from verify.report.typeset.tex import Span, split_mathematics
+from verify.report.typeset.tex import MathSpan, Span, split_mathematics
 
 WORD_LIMIT = 150
-_LONGEST_WITNESS = 700
-_LONGEST_TITLE = 40
 
 
-@dataclass(frozen=True)
-class Paragraph:
-    """`omitted` names the parts that were left, whole, to report.html."""
-
-    text: str
-    omitted: tuple[str, ...] = ()
-
-    @property
-    def words(self) -> int:
-        return len(self.text.split())
-
-
-def _sentence(*spans: Span) -> str:
-    text = inline(spans)
+def sentence(*spans: Span) -> str:
+    text = block(spans)
     return text if not text or text.rstrip('”")$').endswith((".", "?", "!")) else f"{text}."
 
 
-def _assertion(fault: Outcome) -> str:
+def statement_spans(statement: str) -> list[Span]:
+    """A statement is in words and ``$…$``, or else is one formula typed as code."""
+    whole = step_name(statement) if "$" not in statement else []
+    is_formula = len(whole) == 1 and isinstance(whole[0], MathSpan)
+    return whole if is_formula else list(split_mathematics(statement))
+
+
+def _restatement(fault: Outcome) -> str:
     place, statement = fault.about.source.strip(), fault.about.statement
     if not statement:
-        return _sentence("The place is ", place) if place else ""
-    opening = f"{place}{',' * (',' in place)} asserts: " if place else "The claim is: "
-    return _sentence(opening, *split_mathematics(statement))
+        return sentence("The place is ", place) if place else ""
+    opening = f"{place}, as we restate it: " if place else "The claim is: "
+    return sentence(opening, *statement_spans(statement))
+
+
+def _what_is_printed(finding: FindingReport, fault: Outcome) -> Iterator[str]:
+    """The authors' words, and then ours."""
+    place = fault.about.source.strip() or "The paper"
+    if finding.quote:
+        yield sentence(f"{place}{',' * (',' in place)} says: “", *prose(finding.quote), "”")
+    else:
+        yield _restatement(fault)
+    if reading := finding.reading or ("" if finding.written else fault.about.reading):
+        yield sentence("Our reading: ", *prose(reading))
+
+
+def _against(finding: FindingReport, fault: Outcome) -> list[str]:
+    if fault.verdict == "disputed":
+        return [sentence("Against this (argued): ", *prose(fault.about.argument))]
+    return [sentence(*spans) for spans in accounts(finding, fault)] or [""]
 
 
 def _repair(review: Review, finding: FindingReport, fault: Outcome) -> str:
     spans = prose(finding.repair)
     if not spans:
-        restated = (review[name].about.statement for name in finding.repairs)
-        spans = list(split_mathematics(next(filter(None, restated), "")))
         if not finding.repairs:
             return ""
-        if spans == list(split_mathematics(fault.about.statement)) or not any(spans):
-            spans = ["see ", finding.repairs[0]]
-    return _sentence(f"Repair ({repair_standing(review, finding)}): ", *spans)
+        restated = next(filter(None, (review[n].about.statement for n in finding.repairs)), "")
+        is_new = restated and restated != fault.about.statement
+        spans = statement_spans(restated) if is_new else ["see ", finding.repairs[0]]
+    return sentence(f"Repair ({repair_standing(review, finding)}): ", *spans)
 
 
-def _parts(review: Review, finding: FindingReport, witness: Witness | None) -> dict[str, str]:
+def _further_failures(review: Review, finding: FindingReport, lead: Outcome) -> Iterator[str]:
+    yield from (f"Another step fails too. {text}" for text in _against(finding, lead)[1:])
+    for outcome in (review[name] for name in finding.claims if name != lead.id):
+        written = illustrated(finding, outcome)
+        if not is_fault(outcome):
+            yield from (sentence("In a variant of our own: ", *spans) for spans in written)
+            continue
+        place = outcome.about.source.strip()
+        if not written:
+            opening = _restatement(outcome) or sentence(outcome.id, " fails too")
+        else:
+            opening = block([f"{place}:"]) if place != lead.about.source.strip() and place else ""
+        yield " ".join(filter(None, [opening, *_against(finding, outcome)]))
+
+
+def _computed_repairs(review: Review, finding: FindingReport) -> Iterator[str]:
+    faults = [review[name] for name in finding.claims if is_fault(review[name])]
+    for fault in faults:
+        whose = f" of {fault.id}" if len(faults) > 1 else ""
+        for repair in fault.repairs:
+            guess = f"a guess, which held on {counted(repair.instances, 'instance')}"
+            worth = guess if repair.is_guess else "proved"
+            yield sentence(f"Computed repair{whose} ({worth}): ", *prose(repair.statement))
+
+
+def _evidence(review: Review, finding: FindingReport) -> str:
+    texts = [finding.limits, *finding_limits(review, finding)]
+    sentences = [sentence(*prose(text)) for text in texts if text]
+    return " ".join(["Limits of the evidence:", *sentences]) if sentences else ""
+
+
+def _packed(parts: Iterable[str]) -> list[str]:
+    """Paragraphs within the limit. No part is cut."""
+    paragraphs: list[str] = []
+    for part in filter(None, parts):
+        if paragraphs and len(f"{paragraphs[-1]} {part}".split()) <= WORD_LIMIT:
+            paragraphs[-1] += f" {part}"
+        else:
+            paragraphs.append(part)
+    return paragraphs
+
+
+def finding_text(review: Review, finding: FindingReport, number: int) -> str:
+    """A numbered item. Where one paragraph is too short for it, the repair starts another."""
     fault = leading_fault(review, finding)
-    argument = fault.about.argument if fault.verdict == "disputed" else ""
-    consequence = _sentence(*prose(finding.consequence))
-    return {
-        "statement": _assertion(fault),
-        "witness": inline(witness_sentences(fault, witness)) if witness else "",
-        "argument": argument and _sentence("Against this (argued): ", *prose(argument)),
-        "cause": _sentence(*prose(finding.cause)),
-        "repair": _repair(review, finding, fault),
-        "consequence": consequence and f"Consequence: {consequence}",
-        "correction": finding.corrected_in
-        and _sentence("Already corrected in ", finding.corrected_in),
-    }
+    title = sentence(*finding_title(finding)) or f"Finding {number}."
+    consequence = sentence(*prose(finding.consequence))
+    case = [
+        f"{number}. **{title}**",
+        *_what_is_printed(finding, fault),
+        _against(finding, fault)[0],
+        sentence(*prose(finding.cause)),
+    ]
+    remedy = [
+        _repair(review, finding, fault),
+        consequence and f"Consequence: {consequence}",
+        finding.corrected_in and sentence("Already corrected in ", finding.corrected_in),
+    ]
+    paragraphs = _packed([*case, *remedy])
+    if len(paragraphs) > 1:
+        paragraphs = [*_packed(case), *_packed(remedy)]
+    points = [
+        *_further_failures(review, finding, fault),
+        *_computed_repairs(review, finding),
+        _evidence(review, finding),
+    ]
+    indent = " " * len(f"{number}. ")
+    listed = f"\n{indent}".join(f"- {point}" for point in points if point)
+    return f"\n\n{indent}".join(filter(None, [*paragraphs, listed]))
 
 
-def _assembled(heading: str, parts: dict[str, str], omitted: tuple[str, ...]) -> Paragraph:
-    omitted = tuple(name for name in omitted if parts[name])
-    texts = [heading, *(text for name, text in parts.items() if text and name not in omitted)]
-    if omitted:
-        texts.append(f"(See report.html for the {listed(omitted)}.)")
-    return Paragraph(" ".join(texts), omitted)
-
-
-def _drafts(review: Review, finding: FindingReport, heading: str) -> Iterator[Paragraph]:
-    """From the fullest to the barest. The cause goes first, as the witness makes the case."""
-    witnesses = witnesses_by_preference(leading_fault(review, finding))
-    readable = [w for w in witnesses if witness_length(w) <= _LONGEST_WITNESS]
-    versions = [_parts(review, finding, witness) for witness in readable or witnesses]
-    versions = versions or [_parts(review, finding, None)]
-    omitted: tuple[str, ...] = () if readable else ("witness",)
-    for parts in versions:
-        yield _assembled(heading, parts, omitted)
-    omitted += ("cause",)
-    for parts in versions:
-        yield _assembled(heading, parts, omitted)
-    parts = min(versions, key=lambda version: len(version["witness"].split()))
-    for name in sorted(parts, key=lambda name: -len(parts[name].split())):
-        if name not in omitted:
-            omitted += (name,)
-            yield _assembled(heading, parts, omitted)
-
-
-def finding_paragraph(review: Review, finding: FindingReport, number: int) -> Paragraph:
-    """The fullest paragraph within the limit. A part is given whole, or not at all."""
-    title = _sentence(*finding_title(finding))
-    if not title or len(title.split()) > _LONGEST_TITLE:
-        title = f"Finding {number}."
-    drafts = _drafts(review, finding, f"{number}. **{title}**")
-    return next(draft for draft in drafts if draft.words <= WORD_LIMIT)
+def trifle_text(finding: FindingReport, number: int) -> str:
+    parts = [sentence(*finding_title(finding)), sentence(*prose(finding.repair))]
+    return " ".join(filter(None, [*parts, inline([f"(Finding {number}.)"])]))

@@ -3,21 +3,27 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from verify.claims.paper import Severity
+from verify.claims.paper import Severity, Stakes
 from verify.engine.status import is_fault
 from verify.outcomes.outcome import Outcome
 from verify.outcomes.review import FindingReport, Review, Status
 from verify.report.typeset.notation import prose
 from verify.report.typeset.tex import Span
 
-HEADINGS: dict[Severity, str] = {
-    "statement": "Statements that need correcting",
-    "step": "Steps that need a new argument",
-    "typo": "Typos",
-    "boundary": "Boundary cases",
-    "wording": "Wording",
+HEADINGS: dict[Stakes, str] = {
+    "result": "Statements that need correcting",
+    "proof": "Proofs that need correcting",
+    "local": "Local corrections",
+    "trifle": "Minor points",
 }
-SUBSTANTIAL: tuple[Severity, ...] = ("statement", "step")
+SUBSTANTIAL: tuple[Stakes, ...] = ("result", "proof")
+KINDS: dict[Severity, str] = {
+    "statement": "a statement",
+    "step": "a step",
+    "typo": "a typo",
+    "boundary": "a boundary case",
+    "wording": "wording",
+}
 STATUS_WORDS: dict[Status, str] = {
     "statement-false": "fails as printed",
     "statement-disputed": "disputed",
@@ -89,7 +95,9 @@ def repair_standing(review: Review, finding: FindingReport) -> str:
         return "not machine-checked"
     if leading_fault(review, finding).verdict == "disputed":
         return "argued"
-    is_partly_argued = any(review[name].verdict == "disputed" for name in finding.claims)
-    if is_partly_argued or not all(repair.passed for repair in repairs):
-        return "partly tested"
-    return "tested"
+    faults = [review[name] for name in finding.claims if is_fault(review[name])]
+    mended = {repair.about.repairs for repair in repairs}
+    is_whole = all(fault.verdict != "disputed" and fault.id in mended for fault in faults)
+    if not is_whole or not all(repair.passed for repair in repairs):
+        return "partly checked"
+    return "proved" if all(repair.verdict == "proved" for repair in repairs) else "tested"

@@ -3,43 +3,18 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from constructions.exact.rationals import NonRational, format_rational
 from constructions.result_tables import Bounds, ResultTable, Skipped, cell_text, rounded
+from verify.report.exports.latex_text import latex_text
 from verify.report.typeset.text import printable
 
 _DECIMAL_DIGITS = 12
 # A spreadsheet may split at a semicolon too, and would then start a cell after it.
 _FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[=+\-@＝＋－＠])")
 
-_GREEK = (
-    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma "
-    "sigma tau upsilon varphi chi psi omega"
-)
-_MATHEMATICS = {chr(ord("α") + i): name for i, name in enumerate(_GREEK.split()) if name != "-"}
-_MATHEMATICS |= {c: _MATHEMATICS[c.lower()].removeprefix("var").title() for c in "ΓΔΘΛΞΠΣΥΦΨΩ"}
-_MATHEMATICS |= {"≈": "approx", "≤": "le", "≥": "ge", "∞": "infty", "∅": "emptyset", "×": "times"}
-_TEX = (
-    {character: rf"\ensuremath{{\{name}}}" for character, name in _MATHEMATICS.items()}
-    | {character: rf"\{character}" for character in "#$%&_{}"}
-    # After \\, a bracket or a star would be read as its argument.
-    | {character: f"{{{character}}}" for character in "[]*"}
-    | {
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        '"': r"\texttt{\char34}",
-        "`": r"\textasciigrave{}",
-        "-": "-{}",
-        "−": r"\ensuremath{-}",
-    }
-)
 _WRAPPED_FROM = 50
 
 
@@ -104,12 +79,3 @@ def _tabular(table: ResultTable) -> str:
     comments = [f"% {printable(line)}" for line in (table.title, *table.all_notes())]
     lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", header, r"\hline", *body, r"\hline"]
     return "\n".join([*comments, *lines, r"\end{tabular}", ""])
-
-
-def latex_text(text: str) -> str:
-    r"""The text as LaTeX that prints it, and does nothing else.
-
-    >>> print(latex_text(r"\input{σ} 5%"))
-    \textbackslash{}input\{\ensuremath{\sigma}\} 5\%
-    """
-    return "".join(_TEX.get(c, c) for c in unicodedata.normalize("NFC", printable(text)))

@@ -16,6 +16,7 @@ from verify.engine.status import has_crashed, is_printed_line
 from verify.outcomes.outcome import Outcome, rows
 from verify.outcomes.review import FindingReport, ResultReport, Review
 from verify.outcomes.rows import Row
+from verify.report.documents.wording import SUBSTANTIAL
 from verify.report.typeset.tex import tex_to_text
 from verify.report.typeset.text import printable
 
@@ -65,6 +66,15 @@ def print_outcomes(console: Console, review: Review) -> None:
     for outcome in review.claims:
         print_outcome(console, outcome)
     print_summary(console, review)
+    print_repair_hint(console, review, "`smoothcheck repair`, with the same targets,")
+
+
+def print_repair_hint(console: Console, review: Review, remedy: str) -> None:
+    """Once, after a refutation, unless repairs were already looked for."""
+    is_refuted = any(o.verdict == "refuted" and not has_crashed(o) for o in review.claims)
+    if is_refuted and not review.run.others.get("repair") and review.run.family is None:
+        hint = f"{remedy} looks for the best constant or a missing premise."
+        console.print(_text(hint), soft_wrap=True)
 
 
 def print_probe(console: Console, found: probe.Probe) -> None:
@@ -110,18 +120,18 @@ def _line(console: Console, *cells: tuple[Text, int]) -> None:
 def _print_findings(console: Console, findings: Sequence[FindingReport]) -> None:
     console.print("\nFindings, the most serious first" if findings else "\nNo findings.")
     width = max((len(finding.severity) for finding in findings), default=0)
-    for severity, group in groupby(findings, lambda finding: finding.severity):
+    for stakes, group in groupby(findings, lambda finding: finding.at_stake):
         alike = list(group)
-        if severity in ("statement", "step") or len(findings) <= _MOST_FINDINGS_IN_FULL:
+        if stakes in SUBSTANTIAL or len(findings) <= _MOST_FINDINGS_IN_FULL:
             for finding in alike:
                 title = _text(tex_to_text(finding.title))
                 if finding.written:
                     title.append(printable(f" [{finding.claims[0]}]"), "dim")
-                _line(console, (_word(severity), width), (title, 0))
+                _line(console, (_word(finding.severity), width), (title, 0))
         else:
             # Ten typos must not bury the few things that matter.
             names = ", ".join(finding.claims[0] for finding in alike)
-            _line(console, (_word(severity), width), (_text(f"{len(alike)} in {names}"), 0))
+            _line(console, (_word(stakes), width), (_text(f"{len(alike)} in {names}"), 0))
 
 
 def print_review(console: Console, review: Review) -> None:
@@ -152,5 +162,7 @@ def print_summary(console: Console, review: Review) -> None:
         if outcome.verdict == "refuted" and has_crashed(outcome):
             warning = f"{outcome.id} also crashes on other inputs; mend that before you rely on it."
             console.print(_text(warning), soft_wrap=True)
+    for error in (error for finding in review.findings for error in finding.errors):
+        console.print(_text(f"Error in {error}.", _STYLES["error"]), soft_wrap=True)
     if review.not_reached:
         console.print(f"Interrupted, with {len(review.not_reached)} not finished.")

@@ -40,6 +40,8 @@ _TOKEN = re.compile(r"[A-Za-z]+|\d+(?:\.\d+)?|[⁻⁰¹²³⁴-⁹]+|.", re.DOTA
 _PLAIN = re.compile(r"[0-9()\[\]+=<>/|,.:' -]+|[A-Za-z][A-Z]?")
 _MARK = re.compile(f"[_^√=<>⁻²³{re.escape(''.join({*_TEX, *_ACCENTS} - set('{}…*')))}]")
 _NUMBERS = re.compile(r"[\d\s(){}/,.∅∞↦−-]+")
+_TIMES = re.compile(r"(?<=[\d)])\*(?=[\w(√])|(?<=\w)\*(?=[\w√])|(?<= )\*(?= )")
+_APPLIED = re.compile(r"\b(log|ln|exp)\(")
 _LONGEST_FORMULA = 400
 
 
@@ -51,13 +53,19 @@ def as_tex(text: str) -> str | None:
     """
     if len(text) > _LONGEST_FORMULA:
         return None
-    tokens, parts = _TOKEN.findall(text)[::-1], []
+    tokens, parts = _TOKEN.findall(_in_signs(text))[::-1], []
     try:
         while tokens:
             parts.append(_next_tex(tokens))
     except (KeyError, IndexError):
         return None
     return "".join(parts).strip()
+
+
+def _in_signs(text: str) -> str:
+    """What was typed as code, in a formula's signs. A star after a letter, as in f*(x), stays."""
+    text = _TIMES.sub("·", text.replace("**", "^"))
+    return text.replace("<=", "≤").replace(">=", "≥").replace("!=", "≠").replace("sqrt(", "√(")
 
 
 def _next_tex(tokens: list[str], in_script: bool = False) -> str:
@@ -99,7 +107,7 @@ def _depth(text: str) -> int:
 
 
 def _may_be_mathematics(word: str) -> bool:
-    return as_tex(re.sub(r"[_^√][({]", "(", word.rstrip(";"))) is not None
+    return as_tex(re.sub(r"[_^√][({]", "(", _in_signs(word).rstrip(";"))) is not None
 
 
 def _continues(run: str, word: str) -> bool:
@@ -117,7 +125,7 @@ def _formula_in(run: str) -> Iterator[Span]:
     elif _depth(run) < 0 and run[:end].endswith(")"):
         end -= 1
     core = run[start:end]
-    is_marked = _MARK.search(core.strip("".join(_INFIX)))
+    is_marked = _MARK.search(_in_signs(core).strip("".join(_INFIX))) or _APPLIED.search(core)
     tex = as_tex(core) if is_marked and _depth(core) == 0 else None
     yield from (run[:start], MathSpan(tex, core), run[end:]) if tex else (run,)
 
@@ -148,14 +156,19 @@ def prose(text: str) -> list[Span]:
     ]
 
 
+def letter_tex(name: str) -> str | None:
+    """The TeX of a name that is one letter, or a Greek letter's name, perhaps with an index."""
+    found = re.fullmatch(r"([^\W\d_]+)(?:_?(\d+)|_([A-Za-z]))?_?", name)
+    if not found or not (found[1] in _LETTERS or len(found[1]) == 1):
+        return None
+    index = found[2] or found[3]
+    return as_tex(_LETTERS.get(found[1], found[1]) + (f"_{index}" if index else ""))
+
+
 def symbol(name: str) -> list[Span]:
     """The name of an input or a note, as a paper would print it: ``mu0`` is μ with the index 0."""
-    found = re.fullmatch(r"([A-Za-z]+)(?:_?(\d+)|_([A-Za-z]))?_?", name)
-    if found and (found[1] in _LETTERS or len(found[1]) == 1):
-        index = found[2] or found[3]
-        name = _LETTERS.get(found[1], found[1]) + (f"_{index}" if index else "")
-    tex = as_tex(name) if _depth(name) == 0 else None
-    return [MathSpan(tex, name)] if tex else [span for span in _with_notation(name) if span]
+    tex = letter_tex(name) or (as_tex(name) if _depth(name) == 0 else None)
+    return [MathSpan(tex, name)] if tex else prose(name)
 
 
 def numbers(text: str) -> Span:

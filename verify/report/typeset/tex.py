@@ -13,7 +13,14 @@ _MATHEMATICS = re.compile(
     r"(?<![\\$])(?:\$\$((?:[^$\\]|\\.)+)\$\$|\$(?!\s)((?:[^$\\]|\\.)+)(?<!\s)\$(?![\d$]))",
     re.DOTALL,
 )
-_ACCENTS = {"~": "\u0303", "^": "\u0302", "¯": "\u0304", "―": "\u0304", "˙": "\u0307"}
+# Each with the mark for one letter, and the name that takes anything longer as its argument.
+_ABOVE = {
+    **dict.fromkeys("¯―‾", ("\u0304", "overline")),
+    **{"~": ("\u0303", "tilde"), "^": ("\u0302", "hat"), "ˇ": ("\u030c", "check")},
+    **{"˙": ("\u0307", "dot"), "¨": ("\u0308", "ddot"), "→": ("\u20d7", "vec")},
+}
+_BELOW = dict.fromkeys("¯―‾_", ("\u0332", "underline"))
+_BRACES = ("⏞", "⏟")
 _LARGE_OPERATORS = tuple("∑∏⋃⋂∫")
 _NOTHING = Element("mo")
 
@@ -62,15 +69,21 @@ def _linear(node: Element, tight: bool = False) -> str:
     """The formula on one line. A script is `tight`: it has no spaces."""
     match node.tag, list(node):
         case "mfrac", [above, below] if node.get("linethickness") == "0":
-            return f"{_linear(above)} choose {_linear(below)}"
+            return f"{_operand(above)} choose {_operand(below)}"
         case "mfrac", [above, below]:
             return f"{_operand(above, products=True)}/{_operand(below)}"
         case "msqrt", [inside]:
             return f"√{_operand(inside)}"
         case "mroot", [inside, degree]:
             return f"{_operand(inside)}^(1/{_operand(degree)})"
-        case "mover", [base, accent] if accent.text in _ACCENTS:
-            return _linear(base) + _ACCENTS[accent.text]
+        case "mover", [base, accent] if accent.text in _ABOVE:
+            return _accented(base, *_ABOVE[accent.text])
+        case "munder", [base, accent] if accent.text in _BELOW:
+            return _accented(base, *_BELOW[accent.text])
+        case (("mover" | "munder"), [base, brace]) if brace.text in _BRACES:
+            return f"({_linear(base)})"
+        case (("mover" | "munder"), [base, label]) if _is_labelled(base):
+            return f" {_linear(base).strip()}[{_linear(label, tight=True)}] "
         case (("msub" | "munder"), [base, below]):
             return _base(base, tight) + _subscript(below)
         case (("msup" | "mover"), [base, above]):
@@ -84,6 +97,18 @@ def _linear(node: Element, tight: bool = False) -> str:
         case _, []:
             return _token(node, tight)
     return "".join(_row(node, tight))
+
+
+def _accented(base: Element, mark: str, name: str) -> str:
+    """A mark covers only the letter before it, so on A ∪ B it would make a different set."""
+    text = _linear(base).strip()
+    return text + mark if len(text) == 1 else f"{name}({text})"
+
+
+def _is_labelled(base: Element) -> bool:
+    """Whether what stands above or below it is a label, and no exponent or index."""
+    is_braced = base.tag in ("mover", "munder") and base[-1].text in _BRACES
+    return is_braced or _linear(base).strip() in RELATIONS
 
 
 def _is_fraction(node: Element) -> bool:
@@ -110,7 +135,7 @@ def _row(row: Element, tight: bool) -> Iterator[str]:
         is_factor = after.tag != "mo" or after.text in _LARGE_OPERATORS
         takes_argument = _is_fraction(node) or text.startswith(_LARGE_OPERATORS)
         is_applied = takes_argument and (is_factor or after.text == "(")
-        if _is_fraction(node) and (is_applied or before.text == "/"):
+        if _is_fraction(node) and (is_applied or before.text == "/" or after.text == "!"):
             text = f"({text})"
         is_crowded = (is_factor and node.tag in (*SCRIPTED, "msqrt")) or (
             _is_fraction(after) and node.tag != "mo"

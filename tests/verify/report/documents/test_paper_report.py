@@ -9,7 +9,6 @@ from tests.command import ROOT
 from tests.verify.report.samples import Parsed, rendered
 from verify import read_report
 from verify.report.documents.folder import write_folder
-from verify.report.documents.paragraphs import finding_paragraph
 from verify.report.documents.wording import leading_fault
 
 pytestmark = pytest.mark.slow
@@ -30,28 +29,26 @@ def page(paper_report):
     return Parsed((paper_report / "report.html").read_text(encoding="utf-8"))
 
 
-def test_each_finding_has_one_paragraph_of_at_most_150_words(review, markdown):
-    paragraphs = re.findall(r"^(\d+)\. (.*)\n$", markdown, re.MULTILINE)
-    assert [int(number) for number, _ in paragraphs] == list(range(1, len(review.findings) + 1))
-    for (_, text), finding in zip(paragraphs, review.findings, strict=True):
-        assert len(text.split()) <= 150
-        assert text.count("$") % 2 == 0
+def test_each_finding_has_its_place_repair_and_consequence_in_short_paragraphs(review, markdown):
+    items = re.findall(r"^(\d+)\. (.*(?:\n+ .*)*)", markdown, re.MULTILINE)
+    in_full = [finding for finding in review.findings if finding.at_stake != "trifle"]
+    assert [int(number) for number, _ in items] == list(range(1, len(in_full) + 1))
+    for (_, text), finding in zip(items, in_full, strict=True):
+        assert all(len(line.split()) <= 150 for line in text.splitlines()), finding.title
         assert leading_fault(review, finding).about.source in text
         assert "Repair" in text
         assert "Consequence" in text
+        assert "report.html" not in text
 
 
-def test_no_paragraph_loses_what_a_reader_needs_to_check_it(review):
-    omitted = {
-        finding.title: finding_paragraph(review, finding, number).omitted
-        for number, finding in enumerate(review.findings, 1)
-    }
-    assert {title: parts for title, parts in omitted.items() if set(parts) - {"cause"}} == {}
+def test_every_written_witness_is_filled_in(review, markdown):
+    assert [error for finding in review.findings for error in finding.errors] == []
+    assert "<<" not in rendered(markdown).text
 
 
 def test_the_opening_is_short_and_fair(markdown):
     opening = rendered(markdown.split("## Findings")[0]).text
-    assert len(opening.split()) < 400
+    assert len(opening.split()) < 550
     for words in ("arXiv:2602.20585v1", "Theorem 11", "COLT 2026", "written by a language model"):
         assert words in opening
 

@@ -18,6 +18,9 @@ from verify.report.typeset.tex import MathSpan, span_text, split_mathematics, te
         (r"$x / \frac{a}{b}$", "x/(a/b)"),
         (r"$\sqrt{d T} \ln T - \sqrt d$", "√(dT) ln T − √d"),
         (r"$\hat y' \in \{-1, 1\}$", "ŷ′ ∈ {−1, 1}"),
+        (r"$\overline{A \cup B} \ne A \cup \bar B$", "overline(A ∪ B) ≠ A ∪ B̄"),
+        (r"$\widehat{f + g} - \underline{a + b}$", "hat(f + g) − underline(a + b)"),
+        (r"$\overbrace{a + b}^{2} \overset{d}{=} \frac{a}{b}!$", "(a + b)[2] =[d] (a/b)!"),
         (r"$$a \le b$$", "a ≤ b"),
         (r"$\unknown{x}$", r"$\unknown{x}$"),
         ("from $5 to $10", "from $5 to $10"),
@@ -62,6 +65,7 @@ def test_a_long_formula_can_break_and_keeps_its_punctuation():
         ("So a ≤ b is a bound (for μ0).", ["a ≤ b", "μ0"]),
         ("It is (α, 0)-private.", ["(α, 0)"]),
         ("Then x̃_t ∈ (0, 1], as is.", ["x̃_t ∈ (0, 1]"]),
+        ("Write 2*log(6) or sqrt(2) for f*(x_t).", ["2*log(6)", "sqrt(2)", "f*(x_t)"]),
         ("snake_case and A plan, in 2026 (PMLR 336:729–759).", []),
     ],
 )
