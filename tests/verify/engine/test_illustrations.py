@@ -68,7 +68,7 @@ def reported():
 @pytest.mark.parametrize(
     ("sentence", "filled"),
     [
-        ("At x = <<x>> it is <<the variance>>.", "At x = 1/2 it is 1/4."),
+        ("At x = <<x>> it is <<the variance>>.", "At $x=1/2$ it is 1/4."),
         (r"So $<<left>> \le <<right>>$, or <<~right>>.", r"So ${1/4}\le{1/8}$, or 0.125."),
         ("$1/<<x>> + 2<<x>> + <<x>>^2$", "$1/{(1/2)}+2{(1/2)}+{(1/2)}^2$"),
         ("<<?x = 1/2>> Toss a fair coin.", "1. **Wrong.** Toss a fair coin."),

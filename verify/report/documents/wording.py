@@ -33,15 +33,27 @@ STATUS_WORDS: dict[Status, str] = {
     "unchecked": "not settled",
 }
 
+_KINDS_OF_RESULT = (
+    "lemma|theorem|proposition|corollary|definition|claim|remark|fact|assumption|conjecture|"
+    "observation|example|condition|property|equation"
+)
 _NUMBERED_RESULT = re.compile(
-    r"(lemma|theorem|proposition|corollary|definition|claim|remark|fact)[-_](\d+(?:\.\d+)*)"
+    rf"((?:[a-z]+-)*(?:{_KINDS_OF_RESULT}))[-_]"
+    r"((?:\d+|[A-Z]+\d*)(?:\.\d+)*[a-z]?|unnumbered(?:-\d+)?)(?:-again-(\d+))?"
 )
 
 
-def result_name(identifier: str) -> str:
-    """`lemma-2` is "Lemma 2". Any other id is its own name."""
+def _kind_and_number(identifier: str) -> tuple[str, str] | None:
     found = _NUMBERED_RESULT.fullmatch(identifier)
-    return f"{found[1].title()} {found[2]}" if found else identifier
+    if found is None:
+        return None
+    number = f"({found[2].replace('-', ', ')})" if found[2].startswith("unnumbered") else found[2]
+    return found[1].replace("-", " ").title(), number + f" (again, {found[3]})" * bool(found[3])
+
+
+def result_name(identifier: str) -> str:
+    """`lemma-A.2` is "Lemma A.2". An id that numbers no result is its own name."""
+    return " ".join(_kind_and_number(identifier) or [identifier])
 
 
 def listed(words: Sequence[str], most: int | None = None) -> str:
@@ -55,8 +67,8 @@ def result_names(identifiers: Iterable[str], most: int | None = None) -> str:
     numbers: dict[str, list[str]] = {}
     others = []
     for identifier in identifiers:
-        if found := _NUMBERED_RESULT.fullmatch(identifier):
-            numbers.setdefault(found[1].title(), []).append(found[2])
+        if found := _kind_and_number(identifier):
+            numbers.setdefault(found[0], []).append(found[1])
         else:
             others.append(identifier)
     kinds = [

@@ -125,7 +125,8 @@ def _formula_in(run: str) -> Iterator[Span]:
     elif _depth(run) < 0 and run[:end].endswith(")"):
         end -= 1
     core = run[start:end]
-    is_marked = _MARK.search(_in_signs(core).strip("".join(_INFIX))) or _APPLIED.search(core)
+    signs = _in_signs(core.replace(" * ", " "))
+    is_marked = _MARK.search(signs.lstrip("".join(_INFIX))) or _APPLIED.search(core)
     tex = as_tex(core) if is_marked and _depth(core) == 0 else None
     yield from (run[:start], MathSpan(tex, core), run[end:]) if tex else (run,)
 

@@ -22,6 +22,7 @@ from verify.outcomes.witness import Boundary, ShownRelation, WorkedExample
 from verify.report.documents.markdown import review_as_markdown
 from verify.report.documents.overview import what_stands
 from verify.report.documents.paragraphs import WORD_LIMIT, finding_text
+from verify.report.documents.wording import result_names
 from verify.report.typeset.markdown_text import block, inline
 from verify.report.typeset.tex import split_mathematics
 
@@ -87,8 +88,21 @@ def test_a_paragraph_has_every_part():
     ],
 )
 def test_a_repair_claims_no_more_than_was_computed(verdicts, words):
-    review = review_of(refuted(), *map(repair, verdicts), repair="Use 1/2.")
+    repairs = (replace(repair(verdict), id=verdict) for verdict in verdicts)
+    review = review_of(refuted(), *repairs, repair="Use 1/2.")
     assert f"Repair ({words}):" in paragraph(review)
+
+
+@pytest.mark.parametrize(
+    ("ids", "names"),
+    [
+        (["lemma-A.1", "lemma-2", "assumption-2"], "Lemmas A.1 and 2; Assumption 2"),
+        (["main-theorem-A", "remark-unnumbered"], "Main Theorem A and Remark (unnumbered)"),
+        (["lemma-1-again-2", "my-bound", "step_2b"], "Lemma 1 (again, 2), my-bound and step_2b"),
+    ],
+)
+def test_results_are_named_as_a_paper_prints_them(ids, names):
+    assert result_names(ids) == names
 
 
 def test_both_sides_are_rounded_if_one_is():
