@@ -64,6 +64,15 @@ class Landscape:
         self.equalities = np.array([p.is_equality for p in self.premises], dtype=bool)
         self.branches = np.array([p.is_branch for p in self.premises], dtype=bool)
         self.has_ratio = np.array([not p.has_zero for p in self.premises], dtype=bool)
+        self._identities = np.zeros((len(self.goals), 1), dtype=bool)
+
+    def set_aside_identities(self, reading: Reading) -> None:
+        """A goal whose sides tie on almost every draw has no slope, and would hide the others'.
+
+        From now on it counts only where it fails.
+        """
+        self._identities |= (np.abs(reading.slack) < _TIE).mean(axis=1, keepdims=True) > 0.8
+        reading.gap[self._identities & (reading.gap >= 0)] = np.inf
 
     def work(self, columns: int, with_gradient: bool = False) -> float:
         calls = self.program.steps + len(self.chart.blocks) + 8
@@ -122,6 +131,8 @@ class Landscape:
         gap = large - small
         if errors is not None:
             gap += errors[:count] + errors[half : half + count]
+        if self._identities.any():
+            gap[self._identities & (gap >= 0)] = np.inf
         below, above = values[count:half], values[half + count :]
         excess = (below - above) / self._scales(below, above)
         if not np.isfinite(excess).all():

@@ -20,7 +20,7 @@ from verify.symbolic.terms import variables_in
 SMALL_SIZES = (2, 3, 4, 6)
 _HELD_SIZES = (8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256)
 _TRACE_BUDGET = 600_000
-_TRACE_STEPS = 1_500_000
+_TRACE_STEPS = 900_000
 _EXACT_STEPS = 4_000_000
 _REDRAWING_STEPS = 40_000
 _MOST_REDRAWS = 30
@@ -116,7 +116,6 @@ class Sites:
             with meter:
                 followed = follow(self.task, instance, held=held, budget=_TRACE_BUDGET)
         except (WorkExceeded, Exhausted, RecursionError):
-            self.ledger.spent += _TRACE_BUDGET / 2
             raise TooLargeToTrace from None
         except (Obstacle, Exception):
             # What the body raises is for the exact search to report.

@@ -67,8 +67,8 @@ class _Hunt:
     def _failure_at(self, site: Site) -> Evaluation | None:
         survey = self.survey
         descent = survey.descent(site)
-        if (np.abs(descent.reading.slack) < _TIE).all():
-            # An identity: there is no slope to follow, here or on a later visit.
+        if not np.isfinite(descent.reading.slack).any():
+            # Only identities: there is no slope to follow, here or on a later visit.
             return None
         survey.note(site.size)
         logarithmic = bool(survey.random.random() < 0.5)

@@ -19,8 +19,9 @@ from verify.search.floats.operations import Floats
 from verify.search.floats.rounding import exact_position
 from verify.search.floats.sites import Site, Sites, TooLargeToTrace
 
-_WORK = 800_000
-_WORK_IF_CLOSE = 1_600_000
+_WORK = 400_000
+_WORK_IF_CLOSE = 1_000_000
+_WORK_AT_FEW_SIZES = 1_500_000
 _WORK_FOR_THE_LADDER = 3_500_000
 _WORK_IF_CLOSING = 6_000_000
 _WORK_ON_MISSES = 60_000
@@ -28,6 +29,8 @@ _CLOSE = 0.05
 _VERY_CLOSE = 0.01
 _NEAR_TIE = 1e-5
 _CHEAP_SIZE = 10
+_FIRST_SKIPPED = 8
+_STEEPEST = 30
 _TIE = 1e-8
 _REACHES = (300, FARTHEST_INTEGER, 10**4)
 _MOST_MISSES = 3
@@ -64,18 +67,8 @@ class Survey:
         self._dead_ends = 0
 
     def tour(self) -> Iterator[Site]:
-        """Each size once from the smallest, and then again those where the sides came closest."""
-        misses = position = 0
-        while position < len(sizes := self._sizes()):
-            if self.ledger.spent > self.share * _WORK_FOR_THE_LADDER:
-                break
-            if site := self.site(sizes[position]):
-                yield site
-            elif not self._shapes:
-                misses += 1
-                if misses >= _MOST_MISSES or self.ledger.spent > _WORK_ON_MISSES:
-                    return
-            position += 1
+        """Up the sizes once, and then again to those where the sides came closest."""
+        yield from self._ascent()
         visits = 0
         while self.closest and self.ledger.spent < self.share * self._allowance():
             variables = max(len(s.site.landscape.chart.names) for s in self._shapes.values())
@@ -85,14 +78,41 @@ class Survey:
             if site := self.site(self._promising_size()):
                 yield site
 
+    def _ascent(self) -> Iterator[Site]:
+        """While size brings the sides no closer, every other rung will do, and less work."""
+        size = misses = 0
+        costs = [0.0, 0.0]
+        while higher := [rung for rung in self._sizes() if rung > size]:
+            is_closing = self._is_closing()
+            skips = size >= _FIRST_SKIPPED and not is_closing and len(higher) > 1
+            size, before = higher[skips], self.ledger.spent
+            allowance = self.share * (_WORK_FOR_THE_LADDER if is_closing else _WORK_IF_CLOSE)
+            # Tracing may grow steeply with the size, as for a body that lists all events.
+            if before + costs[-1] ** 2 / max(costs[-2], costs[-1] / _STEEPEST, 1) > allowance:
+                return
+            site = self.site(size)
+            costs.append(self.ledger.spent - before)
+            if site:
+                yield site
+            elif not self._shapes:
+                misses += 1
+                if misses >= _MOST_MISSES or self.ledger.spent > _WORK_ON_MISSES:
+                    return
+
     def _sizes(self) -> list[int]:
         return [size for size in self.sites.sizes() if size < self._too_large]
 
+    def _is_closing(self) -> bool:
+        """Whether the gap shrinks as the size grows, and is no case of equality."""
+        slacks = [self.closest[size] for size in sorted(self.closest)]
+        return _NEAR_TIE < min(slacks[-2:], default=0) < 0.97 * min(slacks[:-2], default=0)
+
     def _allowance(self) -> int:
-        """Most where the gap closes as the size grows, and is no case of equality."""
         least = min(self.closest.values())
-        if _NEAR_TIE < least < _VERY_CLOSE and self.closest[min(self.closest)] > 3 * least:
+        if least < _VERY_CLOSE and self._is_closing():
             return _WORK_IF_CLOSING
+        if least < _CLOSE and self.sites.sizes()[-1] <= _FIRST_SKIPPED * 2:
+            return _WORK_AT_FEW_SIZES
         return _WORK_IF_CLOSE if least < _CLOSE else _WORK
 
     def _promising_size(self) -> int:
@@ -165,6 +185,8 @@ class Survey:
         """A descent that is ready to start, from the best of a batch of draws."""
         landscape = site.landscape
         positions, reading = self._screened(landscape)
+        if not to_the_end:
+            landscape.set_aside_identities(reading)
         order = np.argsort(_scores(landscape, reading), kind="stable")
         count = int(np.clip(_DESCENDING_CELLS // landscape.program.cells, 6, 64))
         columns = order[np.union1d([0], self._ranks(len(order), count))]

@@ -16,7 +16,7 @@ from verify.search.rates.trends import Scout, course, needed, routes
 from verify.search.rates.unbounded import find_escape
 from verify.search.work import WorkExceeded
 
-_STEPS = 1_500_000
+_STEPS = 1_200_000
 _DRAWS = 60
 _BASES = 2
 

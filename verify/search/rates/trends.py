@@ -20,6 +20,7 @@ _MOST_BYTES = 1 << 22
 _FEWEST_STATIONS = 5
 _FEWEST_DOUBLINGS = 2.5
 _MANY_DOUBLINGS = 30
+_LARGE = 4
 _FLAT = 0.01
 _DRAWS_AT_A_SIZE = 3
 
@@ -56,7 +57,9 @@ class Scout:
         self.left_the_premises = False
         """Whether the last walk ended outside the premises."""
 
-    def evaluate(self, make: Callable[[], Instance | None], floor: int) -> Evaluation | None:
+    def evaluate(
+        self, make: Callable[[], Instance | None], floor: int, is_large: bool = False
+    ) -> Evaluation | None:
         """None if the premises are not met. Raises WorkExceeded once only `floor` is left."""
 
         def run() -> Evaluation | None:
@@ -76,7 +79,7 @@ class Scout:
                 return run()
 
         try:
-            evaluation, peak = with_peak_memory(metered)
+            evaluation, peak = with_peak_memory(metered) if is_large else (metered(), 0)
         except Exception:
             raise WorkExceeded from None
         finally:
@@ -88,8 +91,9 @@ class Scout:
     def walk(self, route: Route, allowance: int) -> Iterator[tuple[Station, list[Evaluation]]]:
         floor, self.left_the_premises = self.left - allowance, False
         for station in route.stations:
+            is_large = route.towards == "∞" and station.doublings >= _LARGE
             try:
-                found = [e for make in station.instances if (e := self.evaluate(make, floor))]
+                found = [e for m in station.instances if (e := self.evaluate(m, floor, is_large))]
             except WorkExceeded:
                 return
             self.left_the_premises = not found

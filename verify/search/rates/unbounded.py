@@ -32,7 +32,7 @@ _MOST_PATHS = 6
 _MOST_VARIABLES = 10
 _MOST_TERMS = 400
 _EXPANSIONS = 20_000
-_STEPS = 1_500_000
+_STEPS = 400_000
 _MOST_BITS = 1 << 15
 _LARGEST_EXPONENT = 10**5
 _SMALLER_CONSTANTS = (1000, 100, 10, 3, 1)
@@ -179,7 +179,7 @@ class _Path:
             evaluator = self._task.focused(constant=constant).evaluator()
             with suppress(WorkExceeded):
                 size = self._first_failing(estimate, curves, constant)
-                with Meter(4 * _STEPS):
+                with Meter(15 * _STEPS):
                     instance = self.instance(curves, size) if size else None
                     evaluation = instance and evaluator.strictly(instance)
                 if evaluation and evaluation.status == "failed":

@@ -157,3 +157,12 @@ def test_a_supremum_that_rises_with_the_size_says_so():
     found = largest_ratio(Task(subject, Options(instances=1000)))
     assert found.ratio == pytest.approx(log(8)._approximate() / 3, rel=1e-6)
     assert found.rises_with_size
+
+
+def test_an_identity_does_not_hide_a_false_step_beside_it():
+    @claim(x=UNIT, y=UNIT, z=UNIT)
+    def steps(x, y, z):
+        yield eq((x + y) ** 2, x * x + 2 * x * y + y * y, "expand")
+        yield le(x * (1 - x) * y * (1 - y) * z * (1 - z), Fraction(999_999, 64_000_000), "bound")
+
+    assert replay(failure(steps), steps).verdict == "refuted"
