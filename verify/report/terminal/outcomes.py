@@ -66,10 +66,16 @@ def print_outcomes(console: Console, review: Review) -> None:
     for outcome in review.claims:
         print_outcome(console, outcome)
     print_summary(console, review)
-    print_repair_hint(console, review, "`smoothcheck repair`, with the same targets,")
+    _print_repair_hint(console, review, "`smoothcheck repair`, with the same targets,")
 
 
-def print_repair_hint(console: Console, review: Review, remedy: str) -> None:
+def print_answer(console: Console, review: Review) -> None:
+    """The one claim of `smoothcheck ask`."""
+    print_outcome(console, review.claims[0])
+    _print_repair_hint(console, review, "--repair")
+
+
+def _print_repair_hint(console: Console, review: Review, remedy: str) -> None:
     """Once, after a refutation, unless repairs were already looked for."""
     is_refuted = any(o.verdict == "refuted" and not has_crashed(o) for o in review.claims)
     if is_refuted and not review.run.others.get("repair") and review.run.family is None:
