@@ -89,8 +89,6 @@ class Shrinker:
                 is_local_minimum = False
                 self._descend()
                 is_local_minimum = self._left > 0
-            while any(map(self._try, self._trades(self.best.instance))):
-                self._descend()
             before, scope = self._order, self._exhaust()
             if scope is None and self._order < before:
                 # The scope of the smaller witness may be small enough to finish.
@@ -161,6 +159,7 @@ class Shrinker:
                 if name not in self._inputs.pinned
             ),
             lambda instance: iter([instance]),
+            self._trades,
         ]
         futile = 0
         for move in cycle(moves):
