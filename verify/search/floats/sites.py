@@ -116,6 +116,7 @@ class Sites:
             with meter:
                 followed = follow(self.task, instance, held=held, budget=_TRACE_BUDGET)
         except (WorkExceeded, Exhausted, RecursionError):
+            self.ledger.spent += _TRACE_BUDGET / 2
             raise TooLargeToTrace from None
         except (Obstacle, Exception):
             # What the body raises is for the exact search to report.

@@ -30,7 +30,7 @@ _VERY_CLOSE = 0.01
 _NEAR_TIE = 1e-5
 _CHEAP_SIZE = 10
 _FIRST_SKIPPED = 8
-_STEEPEST = 30
+_GENTLE, _STEEPEST = 2.5, 30
 _TIE = 1e-8
 _REACHES = (300, FARTHEST_INTEGER, 10**4)
 _MOST_MISSES = 3
@@ -83,8 +83,11 @@ class Survey:
         size = misses = 0
         costs = [0.0, 0.0]
         while higher := [rung for rung in self._sizes() if rung > size]:
+            if size >= _FIRST_SKIPPED and not self.closest:
+                return
             is_closing = self._is_closing()
-            skips = size >= _FIRST_SKIPPED and not is_closing and len(higher) > 1
+            is_gentle = costs[-1] < _GENTLE * costs[-2]
+            skips = size >= _FIRST_SKIPPED and is_gentle and not is_closing and len(higher) > 1
             size, before = higher[skips], self.ledger.spent
             allowance = self.share * (_WORK_FOR_THE_LADDER if is_closing else _WORK_IF_CLOSE)
             # Tracing may grow steeply with the size, as for a body that lists all events.
@@ -105,7 +108,8 @@ class Survey:
     def _is_closing(self) -> bool:
         """Whether the gap shrinks as the size grows, and is no case of equality."""
         slacks = [self.closest[size] for size in sorted(self.closest)]
-        return _NEAR_TIE < min(slacks[-2:], default=0) < 0.97 * min(slacks[:-2], default=0)
+        half = len(slacks) // 2
+        return _NEAR_TIE < min(slacks[half:], default=0) < 0.9 * min(slacks[:half], default=0)
 
     def _allowance(self) -> int:
         least = min(self.closest.values())
