@@ -88,7 +88,7 @@ def _ratio(goal: SignGoal) -> Quotient | None:
     """The ratio of two among some variables in which the inequality is homogeneous."""
     f, region = goal.f, goal.region
     signed = [x for x in sorted(f.variables) if 0 not in region.signs_on_box(unknown(x))]
-    if not 2 <= len(signed) <= 4:
+    if not 2 <= len(signed) <= 5:
         return None
     scaled = {x: functions.derivative(f, x) * unknown(x) for x in signed}
     for size in range(2, len(signed) + 1):

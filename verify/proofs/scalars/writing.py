@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from verify.proofs.kernel.errors import need
 from verify.proofs.kernel.quotients import Indeterminate, Quotient, coefficients, factors, of_atom
 from verify.proofs.kernel.rules import RULES, Goal
-from verify.proofs.kernel.scalars import SIGN_MARKS
+from verify.proofs.kernel.scalars import MAX_STEPS, SIGN_MARKS
 from verify.proofs.kernel.statements import Node
 from verify.symbolic.terms import Term, in_order, number, variable
 
@@ -136,6 +137,7 @@ def proof_json(root: ProofStep) -> dict[str, Any]:
 
     steps, pending = [], [root]
     while pending:
+        need(len(steps) < MAX_STEPS, "it is too long")
         step = pending.pop()
         steps.append([step.rule, *map(written, RULES[step.rule][2], step.arguments)])
         pending.extend(reversed(step.below))

@@ -117,6 +117,7 @@ def test_a_dropped_term_must_be_defined_under_the_premises_before_it():
         assert isinstance(derive(dataclasses.replace(true, defined=defined)), kind)
 
 
+@pytest.mark.slow
 def test_masses_sum_to_one_by_law():
     masses = tuple(Variable(name, "mass", law=name[0]) for name in ("p0", "p1", "q0", "q1"))
     pinsker = "p0*log(p0) - p0*log(q0) + p1*log(p1) - p1*log(q1) >= (abs(p0-q0) + abs(p1-q1))**2/2"
