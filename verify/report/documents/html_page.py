@@ -13,21 +13,34 @@ from verify.outcomes.error import error_rows
 from verify.outcomes.hidden_constant import constant_rows
 from verify.outcomes.origin import Origin
 from verify.outcomes.outcome import Outcome, evidence_rows
-from verify.outcomes.proof import proof_rows
+from verify.outcomes.proof import ProofReport, proof_rows
+from verify.outcomes.repair import repair_rows
 from verify.outcomes.review import ResultReport, Review
 from verify.outcomes.rows import Row, Shown, value_text
-from verify.report.documents import graph_layout, overview, wording
+from verify.report.documents import evidence, graph_layout, overview, wording
 from verify.report.documents.claim_code import without_prose
 from verify.report.documents.claim_files import PROOFS, WITNESSES, stems, witness_files
 from verify.report.documents.replay_commands import replay_command
-from verify.report.documents.witness_prose import exact_value, rounded_value, sign_after
+from verify.report.documents.witness_prose import (
+    direction_sentences,
+    exact_value,
+    is_unwieldy,
+    rounded_value,
+    shown_failures,
+    sign_after,
+    statement_spans,
+    step_name,
+)
+from verify.report.documents.written_witness import illustration_spans
 from verify.report.typeset import notation
 from verify.report.typeset.mathml import as_mathml, parse
-from verify.report.typeset.tex import Span, split_mathematics
+from verify.report.typeset.tex import Span
 from verify.report.typeset.text import printable
 
 _LONGEST_BOX_NAME = 19
 _LONGEST_BOX_LINE = 24
+_LONGEST_TYPESET_LIST = 120
+_LONGEST_ROW = 450
 _TRAILING = ",.;:)-”"
 
 
@@ -60,10 +73,31 @@ def typeset(spans: Iterable[Span]) -> Markup:
 
 
 def _value(value: Shown) -> Markup:
-    """Only a real number is typeset: other values may be long, or hold labels."""
-    if not value.latex or isinstance(exact := exact_value(value), str):
+    """A long list stays text, which can break anywhere."""
+    if is_unwieldy(value):
+        return typeset(["about ", rounded_value(value.decimal)])
+    exact = exact_value(value)
+    if not value.latex and len(value.text) > _LONGEST_TYPESET_LIST and not value.text.count("*"):
         return typeset([value_text(value)])
     return typeset([exact, " ≈ ", rounded_value(value.decimal)] if value.decimal else [exact])
+
+
+def _proof_parts(proof: ProofReport) -> list[tuple[str, list[str]]]:
+    """Each label of the proof's rows, with all its lines."""
+    parts: list[tuple[str, list[str]]] = []
+    for label, text in proof_rows(proof):
+        if label:
+            parts.append((label, []))
+        parts[-1][1].append(text)
+    return parts
+
+
+def _abridged(text: str) -> Markup:
+    """A long table of figures is folded away behind its start."""
+    if len(text) <= _LONGEST_ROW:
+        return escape(_shown(text))
+    start = _shown(text[: _LONGEST_ROW // 3])
+    return Markup("<details><summary>{}…</summary>{}</details>").format(start, _shown(text))
 
 
 def _shortened(text: str, length: int) -> str:
@@ -84,7 +118,11 @@ def _environment() -> Environment:
         "typeset": typeset,
         "value": _value,
         "without_prose": without_prose,
-        "statement": lambda text: typeset(split_mathematics(text)),
+        "statement": lambda text: typeset(statement_spans(text)),
+        "step": lambda name: typeset(step_name(name)),
+        "illustration": lambda shown: typeset(illustration_spans(shown)),
+        "direction": lambda direction: typeset(direction_sentences(direction)),
+        "abridged": _abridged,
         "prose": lambda text: typeset(notation.prose(text)),
         "symbol": lambda name: typeset(notation.symbol(name)),
         "result_name": wording.result_name,
@@ -96,6 +134,11 @@ def _environment() -> Environment:
         "overview": overview,
         "wording": wording,
         "graph_layout": graph_layout,
+        "evidence": evidence,
+        "caution_rows": caution_rows,
+        "repair_rows": repair_rows,
+        "proof_parts": _proof_parts,
+        "shown_failures": shown_failures,
         "sign_after": sign_after,
         "witness_files": witness_files,
     }
@@ -137,17 +180,14 @@ class Page:
         return None if first == outcome.id else first
 
     def evidence(self, outcome: Outcome) -> list[Row]:
-        """All that was computed, apart from witnesses."""
-        rows = list(caution_rows(outcome.cautions))
-        if outcome.error is not None:
-            rows += error_rows(outcome.error)
+        """What was computed, apart from witnesses, repairs and a proof."""
+        rows = [] if outcome.error is None else list(error_rows(outcome.error))
         if outcome.witness is None and outcome.verdict != "error":
             rows += evidence_rows(outcome)
-        if outcome.proof is not None:
-            proof = list(proof_rows(outcome.proof))
-            rows = proof + rows if outcome.proof.scope else rows + proof
-        if outcome.constant and (outcome.witness is None or outcome.constant.unbounded):
+        if outcome.constant and outcome.witness is None:
             rows += constant_rows(outcome.constant)
+        if outcome.proof is not None and not outcome.proof.scope:
+            rows += proof_rows(outcome.proof)
         return rows
 
     def replay(self, outcome: Outcome, ending: str = ".json") -> str:

@@ -6,7 +6,7 @@ from verify.engine.status import is_fault
 from verify.outcomes.outcome import Outcome
 from verify.outcomes.review import FindingReport, Review
 from verify.report.documents.evidence import finding_limits
-from verify.report.documents.witness_prose import step_name
+from verify.report.documents.witness_prose import statement_spans
 from verify.report.documents.wording import (
     counted,
     finding_title,
@@ -16,7 +16,7 @@ from verify.report.documents.wording import (
 from verify.report.documents.written_witness import accounts, illustrated
 from verify.report.typeset.markdown_text import block, inline
 from verify.report.typeset.notation import prose
-from verify.report.typeset.tex import MathSpan, Span, split_mathematics
+from verify.report.typeset.tex import Span
 
 WORD_LIMIT = 150
 
@@ -24,13 +24,6 @@ WORD_LIMIT = 150
 def sentence(*spans: Span) -> str:
     text = block(spans)
     return text if not text or text.rstrip('”")$').endswith((".", "?", "!")) else f"{text}."
-
-
-def statement_spans(statement: str) -> list[Span]:
-    """A statement is in words and ``$…$``, or else is one formula typed as code."""
-    whole = step_name(statement) if "$" not in statement else []
-    is_formula = len(whole) == 1 and isinstance(whole[0], MathSpan)
-    return whole if is_formula else list(split_mathematics(statement))
 
 
 def _restatement(fault: Outcome) -> str:

@@ -11,7 +11,7 @@ from verify.outcomes.witness import ShownRelation, Witness
 from verify.report.documents.wording import counted
 from verify.report.typeset.expressions import expression_tex
 from verify.report.typeset.notation import as_tex, numbers, symbol
-from verify.report.typeset.tex import MathSpan, Span
+from verify.report.typeset.tex import MathSpan, Span, split_mathematics
 
 _LONGEST_TEX = 240
 _ENDS_IN_VERB = re.compile(r"( (is|are|be)|[=<>≤≥∈:])$")
@@ -48,6 +48,13 @@ def step_name(name: str) -> list[Span]:
     if is_code and (tex := expression_tex(name)):
         return [MathSpan(tex, name)]
     return symbol(name)
+
+
+def statement_spans(statement: str) -> list[Span]:
+    """A statement is in words and ``$…$``, or else is one formula typed as code."""
+    whole = step_name(statement) if "$" not in statement else []
+    is_formula = len(whole) == 1 and isinstance(whole[0], MathSpan)
+    return whole if is_formula else list(split_mathematics(statement))
 
 
 def _joined(left: Sequence[Span], sign: str, right: Span) -> list[Span]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from verify.claims.paper import Severity, Stakes
+from verify.claims.paper import Stakes
 from verify.engine.status import is_fault
 from verify.outcomes.outcome import Outcome
 from verify.outcomes.review import FindingReport, Review, Status
@@ -17,13 +17,6 @@ HEADINGS: dict[Stakes, str] = {
     "trifle": "Minor points",
 }
 SUBSTANTIAL: tuple[Stakes, ...] = ("result", "proof")
-KINDS: dict[Severity, str] = {
-    "statement": "a statement",
-    "step": "a step",
-    "typo": "a typo",
-    "boundary": "a boundary case",
-    "wording": "wording",
-}
 STATUS_WORDS: dict[Status, str] = {
     "statement-false": "fails as printed",
     "statement-disputed": "disputed",

@@ -45,7 +45,7 @@ def _bracketed(filling: Span, before: str, after: str) -> Span:
     return filling
 
 
-def filled_sentence(illustration: Illustration) -> list[Span]:
+def _filled_sentence(illustration: Illustration) -> list[Span]:
     values = {value.name: value for value in illustration.values}
     fillings: dict[str, Span] = {}
 
@@ -116,13 +116,13 @@ def _computed(outcome: Outcome, witness: Witness) -> list[Span]:
     return computed.witness_sentences(witness)
 
 
+def illustration_spans(shown: Illustration) -> list[Span]:
+    return _filled_sentence(shown) if shown.sentence else computed.family_sentences(shown)
+
+
 def illustrated(finding: FindingReport, outcome: Outcome) -> list[list[Span]]:
     """The witnesses that the finding has sentences or families for."""
-    return [
-        filled_sentence(own) if own.sentence else computed.family_sentences(own)
-        for own in finding.illustrations
-        if own.claim == outcome.id
-    ]
+    return [illustration_spans(own) for own in finding.illustrations if own.claim == outcome.id]
 
 
 def accounts(finding: FindingReport, outcome: Outcome) -> Iterator[list[Span]]:

@@ -63,7 +63,10 @@ def _rebuilt(node: Element) -> Element:
     copy = Element("mo" if node.tag == "mi" and _is_operator(text) else node.tag, safe)
     copy.text = text
     copy.extend(map(_rebuilt, node))
-    if copy.tag == "mover":
+    if copy.tag in ("mover", "munder") and copy[-1].text == "―":
+        # Chromium does not stretch the bar, so the page's style draws it.
+        copy.set("class", f"{copy.tag[1:]}line")
+    elif copy.tag == "mover":
         copy.set("accent", "true")
     elif copy.tag == "mo" and text.isalpha():
         copy.tag = "mi"
@@ -73,6 +76,7 @@ def _rebuilt(node: Element) -> Element:
         copy.tag, copy.attrib = "mi", {"mathvariant": "normal"}
     elif copy.tag == "mrow":
         _mark_signs(copy)
+        _stretch_fences(copy)
         copy[:] = _with_spaced_names(copy)
     return copy
 
@@ -90,6 +94,13 @@ def _mark_signs(row: Element) -> None:
         follows_operand = before is not None and (_ends_operand(before) or before.text in "|‖!")
         if node.text in OPERATIONS and not follows_operand:
             node.set("form", "prefix")
+
+
+def _stretch_fences(row: Element) -> None:
+    for before, node, after in zip(row, row[1:], row[2:], strict=False):
+        if node.tag == "mtable" and before.text in OPENING and after.text in CLOSING:
+            before.set("stretchy", "true")
+            after.set("stretchy", "true")
 
 
 def _is_function_name(node: Element) -> bool:

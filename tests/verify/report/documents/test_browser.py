@@ -52,19 +52,21 @@ def test_the_page_works_offline_and_prints(browser_path, paper_report, tmp_path)
 
         page.goto(addresses[0])
         assert page.locator("header").bounding_box()["height"] < 900
-        assert page.locator(".beside mfrac").evaluate_all(FRACTIONS_ARE_STACKED)
+        assert page.locator(".line mfrac").evaluate_all(FRACTIONS_ARE_STACKED)
         assert page.locator(".node").count() == len(review.results)
         assert page.locator(".node").evaluate_all(WORDS_FIT_THEIR_BOXES)
         page.locator(".node", has_text="Theorem 11").click()
         assert "Theorem 20 in the COLT version" in page.locator(":target").inner_text()
         for width in (1200, 390):
             page.set_viewport_size({"width": width, "height": 900})
+            for part in (".line .statement", ".proof"):
+                assert page.locator(f"{part}:visible").first.bounding_box()["width"] > 0.65 * width
             assert not page.evaluate(IS_TOO_WIDE)
 
         page.emulate_media(media="print")
         page.set_viewport_size({"width": 680, "height": 900})
         assert not page.evaluate(IS_TOO_WIDE)
-        assert page.locator(".beside pre").first.is_visible()
+        assert page.locator(".line pre").first.is_visible()
         assert not page.locator("nav").is_visible()
         assert page.pdf(format="A4", page_ranges="1").startswith(b"%PDF")
 

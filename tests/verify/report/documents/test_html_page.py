@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -5,8 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.verify.report.samples import MARKUP, Parsed, refuted, review_full_of, review_of
+from verify.outcomes.caution import Caution
 from verify.outcomes.outcome import Description, Outcome
 from verify.outcomes.proof import ProofReport
+from verify.outcomes.repair import Repair
+from verify.outcomes.review import Illustration
+from verify.outcomes.rows import Shown
 from verify.report.documents.claim_code import without_prose
 from verify.report.documents.graph_layout import BOX_HEIGHT, BOX_WIDTH, lay_out
 from verify.report.documents.html_page import review_as_html
@@ -45,6 +50,36 @@ def test_a_pass_shows_its_scope_and_a_variant_is_marked():
         assert words in text
     assert text.count("our own variant, not a line of the paper") == 1
     assert "written by its author" in text
+
+
+def test_a_proof_shows_its_lines_and_certificate_and_a_failed_one_its_open_goal():
+    proof = ProofReport(
+        "all values", "scalars", lines=("So.", "  As x² ≥ 0."), certificate={"a": 1}
+    )
+    stuck = ProofReport(obstacle="No rule applies.", open_goal="x ≤ y")
+    doubt = Caution("few-applicable", "3")
+    others = (
+        Outcome("a", "proved", proof=proof),
+        Outcome("b", "tested", proof=stuck, cautions=(doubt,)),
+    )
+    page = Parsed(review_as_html(review_of(refuted(), *others)))
+    for words in ("As x² ≥ 0.", "proofs/a.json", "No rule applies.", "x ≤ y", "only 3 instances"):
+        assert words in page.text
+    assert ("li", {"class": "depth-1"}) in page.elements
+
+
+def test_the_page_has_all_that_a_finding_says():
+    guess = Repair("premise", "Assume more.", "tested", instances=80)
+    fault = replace(refuted(), repairs=(guess,), repair_shortfalls=("no-constant",))
+    shown = Illustration(fault.id, "Toss <<n>> coins.", (Shown("n", "7"),))
+    review = review_of(
+        fault, quote="Theirs.", reading="Ours.", limits="Thin.", illustrations=(shown,)
+    )
+    text = Parsed(review_as_html(replace(review, summary="On the whole."))).text
+    for words in ("Theirs.", "Ours.", "Thin.", "Toss 7 coins.", "On the whole.", "Assume more."):
+        assert words in text
+    assert "a guess, which held on 80 instances" in text
+    assert "No constant serves" in text
 
 
 def test_code_loses_its_prose_and_nothing_else():
