@@ -42,7 +42,7 @@ def ask(
     from verify import asking
     from verify.reading.formulas.notation import reading_rows
     from verify.reading.formulas.question import read_question
-    from verify.report.terminal.outcomes import print_outcome, print_rows
+    from verify.report.terminal.outcomes import print_answer, print_rows
     from verify.report.typeset.text import printable
 
     question = read_question(formula, given or (), integer or ())
@@ -53,9 +53,7 @@ def ask(
     notes = console(stderr=as_json)
     print_rows(notes, Text(printable(formula.strip())), reading_rows(question))
     selection = checking.select_targets([str(file)])
-    found = checking.run_review(
-        selection, settings, out, as_json, lambda to, review: print_outcome(to, review.claims[0])
-    )
+    found = checking.run_review(selection, settings, out, as_json, print_answer)
     if found.claims[0].error is not None and (advice := asking.undefined_places(question)):
         notes.print(printable(advice, keep_newlines=True), soft_wrap=True)
     if save is not None:

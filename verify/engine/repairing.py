@@ -12,7 +12,7 @@ from verify.engine.settlement import GLANCE, Settlement
 from verify.evaluation.edits import ClosedForm, StepEdit
 from verify.evaluation.task import Task
 from verify.outcomes.outcome import Outcome
-from verify.outcomes.repair import Repair, Shortfall
+from verify.outcomes.repair import Lack, Repair, Shortfall
 from verify.outcomes.witness import Witness
 from verify.processes.children import ChildStopped
 from verify.processes.executors import Executor
@@ -38,9 +38,9 @@ def with_repairs(outcome: Outcome, task: Task, executor: Executor) -> Outcome:
     try:
         mender.run(outcome)
     except ChildStopped:
-        mender.shortfalls.append("cut-short")
+        mender.shortfalls.append(Shortfall("cut-short"))
     repairs = sorted(mender.repairs, key=lambda repair: repair.is_guess)
-    shortfalls = tuple(dict.fromkeys(mender.shortfalls))
+    shortfalls = tuple(mender.shortfalls) if outcome.verdict == "refuted" else ()
     return dataclasses.replace(outcome, repairs=tuple(repairs), repair_shortfalls=shortfalls)
 
 
@@ -125,7 +125,7 @@ class _Mender:
         hidden = StepEdit(step.name, "≲", mirrored=step.is_negative)
         study = self._settled(measured.focused(step_edit=hidden))
         if study.verdict == "refuted":
-            self.shortfalls.append("no-constant")
+            self.shortfalls.append(Shortfall("no-constant", step.name))
             return
         worst = self._executor.call(_worst_ratio, measured, step.name)
         ratio, attained, is_at_edge = worst or (1.0, 1.0, False)
@@ -136,9 +136,9 @@ class _Mender:
         if not 1 - closed_forms.TOLERANCE < ratio < math.inf or not self._try_ratio(
             task, step, ratio, attained, is_at_edge, is_growing
         ):
-            self.shortfalls.append(
-                "growing-constant" if is_growing or is_at_edge else "unsettled-constant"
-            )
+            rises = is_growing or is_at_edge
+            lack: Lack = "growing-constant" if rises else "unsettled-constant"
+            self.shortfalls.append(Shortfall(lack, step.name))
 
     def _try_ratio(
         self,
@@ -207,7 +207,7 @@ class _Mender:
                 witnesses = [*witnesses, outcome.witness]
                 ranked = self._executor.call(ranked_premises, task, witnesses, budget)
         if not mended:
-            self.shortfalls.append("no-premise")
+            self.shortfalls.append(Shortfall("no-premise"))
 
 
 def _is_other(premises: Premises, shapes: list[object]) -> bool:

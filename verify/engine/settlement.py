@@ -274,7 +274,8 @@ def _steps(first: Tally, latest: Tally, witnesses: dict[str, Witness]) -> tuple[
             witnesses.get(name),
         )
         for name in dict.fromkeys([*first.steps, *latest.steps, *witnesses])
-        if name
+        # The relations with no name are one step, which is listed only if it fails apart.
+        if name or (name in witnesses and len(set(map(id, witnesses.values()))) > 1)
     )
 
 

@@ -121,7 +121,8 @@ def evidence_rows(outcome: Outcome) -> Iterator[Row]:
         f"{outcome.applicable:,} met the premises, of which {outcome.trivial:,} were trivial",
     )
     yield from reach_rows(outcome.reached, outcome.search)
-    yield from listed_rows("enumerated", outcome.enumerated)
+    if outcome.verdict != "proved":
+        yield from listed_rows("enumerated", outcome.enumerated)
     if outcome.tightness is not None:
         yield "tightness", f"{outcome.tightness:.4g} (the largest ratio of smaller to larger side)"
 
@@ -135,10 +136,13 @@ def _refutation_rows(outcome: Outcome, witness: Witness) -> Iterator[Row]:
         yield "boundary", f"Only boundary failures were found ({witness.boundary})."
     elif witness.boundary:
         yield "boundary", f"That is a boundary case ({witness.boundary})."
-    failed_here = {failure.name for failure in witness.worked.failures}
+    failed_here = {failure.name or "" for failure in witness.worked.failures}
     for step in outcome.steps:
         if step.witness is not None and step.name not in failed_here:
-            yield "step", f'"{step.name}" fails too:'
+            yield (
+                "step",
+                f'"{step.name}" fails too:' if step.name else "One with no name fails too:",
+            )
             yield from witness_rows(step.witness)
     standing = (step for step in outcome.steps if step.witness is None)
     yield from listed_rows("no fault in", (f"{s.name} ({s.evaluated:,} tries)" for s in standing))

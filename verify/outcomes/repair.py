@@ -7,14 +7,14 @@ from typing import Literal, TypeAlias
 from verify.outcomes.proof import ProofReport, proof_rows
 from verify.outcomes.rows import Row
 
-Shortfall: TypeAlias = Literal[
+Lack: TypeAlias = Literal[
     "no-constant",
     "growing-constant",
     "unsettled-constant",
     "no-premise",
     "cut-short",
 ]
-_SHORTFALLS: dict[Shortfall, str] = {
+_SHORTFALLS: dict[Lack, str] = {
     "no-constant": "No constant serves: for each there is an exact witness.",
     "growing-constant": "No constant seems to serve: the ratio of the sides keeps growing as far "
     "as the search goes.",
@@ -22,6 +22,14 @@ _SHORTFALLS: dict[Shortfall, str] = {
     "no-premise": "None of the premises that were tried mends it.",
     "cut-short": "The search for repairs was cut short.",
 }
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    """What was looked for in vain."""
+
+    kind: Lack
+    step: str = ""
 
 
 @dataclass(frozen=True)
@@ -53,4 +61,5 @@ def repair_rows(repairs: Sequence[Repair], shortfalls: Sequence[Shortfall]) -> I
         if repair.proof is not None and repair.proof.scope:
             yield from proof_rows(repair.proof)
     for shortfall in shortfalls:
-        yield "no repair", _SHORTFALLS[shortfall]
+        place = f' (In "{shortfall.step}".)' if shortfall.step else ""
+        yield "tried too" if repairs else "no repair", _SHORTFALLS[shortfall.kind] + place

@@ -53,7 +53,7 @@ def test_a_constant_that_only_outruns_the_search_is_not_proposed(subject):
 def test_a_premise_that_leaves_one_point_is_not_proposed():
     outcome = repair(claim(x=rationals(0, 1))(lambda x: le(x, 0)))
     assert [r.statement for r in outcome.repairs] == ["Write ≥ for ≤."]
-    assert outcome.repair_shortfalls == ("no-constant", "no-premise")
+    assert [lack.kind for lack in outcome.repair_shortfalls] == ["no-constant", "no-premise"]
 
 
 @pytest.mark.parametrize(
