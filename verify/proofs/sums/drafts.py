@@ -54,6 +54,7 @@ class Effort:
     unfinished: set[str] = field(default_factory=set)
     """The scalar statements that used up that much work."""
     open_goal: str = ""
+    """The first scalar goal that seemed true and was not proved."""
     failed_hints: dict[str, None] = field(default_factory=dict)
     answers: dict[str, Derivation | Declined] = field(default_factory=dict)
 
@@ -205,7 +206,7 @@ class Draft:
             allowed, hints = min(effort.work, effort.most_for_a_leaf), self._substitutions(atoms)
             effort.answers[key], used = attempt_scalars(statement, allowed, hints)
             if isinstance(effort.answers[key], Declined):
-                effort.open_goal = self.described(facts)
+                effort.open_goal = effort.open_goal or self.described(facts)
                 effort.unfinished |= {key} if used >= allowed else set()
             effort.spend(_LEAF_WORK + used)
         if isinstance(answer := effort.answers[key], Declined):

@@ -13,7 +13,7 @@ from verify.proofs.sums.drafts import Draft, Effort, OutOfWork, Stuck
 from verify.proofs.sums.tactics import prove
 from verify.proofs.sums.wording import Notation
 from verify.symbolic.obligations import Condition, Obligation
-from verify.symbolic.terms import Term, in_order
+from verify.symbolic.terms import FALSE, Term, in_order
 
 _FIRST_SHARE = 5
 
@@ -37,7 +37,9 @@ def derive(
             with np.errstate(all="ignore"):
                 _prove_with_growing_patience(draft, work)
         except (Stuck, OutOfWork, Rejected) as error:
-            return _declined(obligation, effort, error, effort.open_goal or goal)
+            is_step = effort.open_goal and not effort.open_goal.startswith(goal)
+            step = f"; the first attempt stopped at {effort.open_goal}" if is_step else ""
+            return _declined(obligation, effort, error, goal + step)
     lines = drafts[-1].lines if drafts and obligation.goals else []
     return Derivation(_proof_json(drafts), (*effort.notation.legend(lines), *lines))
 
@@ -94,6 +96,9 @@ def _declined(obligation: Obligation, effort: Effort, error: Exception, goal: st
         Stuck: "no pointwise inequality or induction was found that gives it",
         OutOfWork: "no proof was found within the budget",
     }
+    if obligation.goals and obligation.goals[0].term is FALSE and obligation.goals[0].name:
+        # The trace broke off on this path, and nothing shows that no instance takes it.
+        return Declined(obligation.goals[0].name)
     unread = (hint.terms[0].operands[0] for hint in obligation.hints if hint.kind == "unread")
     remarks = [
         reasons.get(type(error), str(error)),
