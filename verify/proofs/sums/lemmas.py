@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, permutations, product
-from typing import NamedTuple
 
 import numpy as np
 
@@ -26,11 +25,11 @@ from verify.proofs.sums.multipliers import (
     by_multipliers,
     combined,
     know_count,
-    weights_for,
 )
 from verify.proofs.sums.places import closed_sums
-from verify.proofs.sums.preparing import add_up, at_any_point, close, prepare, range_of, sum_like
+from verify.proofs.sums.preparing import close, prepare, range_of
 from verify.proofs.sums.samples import TOLERANCE, is_plain_bound, unknowns_in
+from verify.proofs.sums.summands import Lemma, Summands
 
 _SHARES = [Fraction(k, 2) for k in (0, 2, -2, 1, -1, 4, -4)]
 _MOST_SUMS = 14
@@ -39,23 +38,18 @@ _ROWS = 400
 _FLOATS_PER_UNIT = 10_000
 
 
-class Lemma(NamedTuple):
-    statement: Expression
-    proof: Tactic
-
-
 def by_lemmas(draft: Draft) -> None:
     goals = draft.goals
     related = [f for f in draft.sequent.facts if f not in draft.minor and f.operation != "all"]
     prepare(draft, related)
-    groups: dict[object, list[Expression]] = {}
+    groups: dict[tuple[object, ...], list[Expression]] = {}
     for total in filter(draft.sequent.is_total, closed_sums([*goals, *related])):
         groups.setdefault(range_of(total), []).append(total)
     wanted = {range_of(total) for total in closed_sums(goals)} or set(groups)
-    shelves = [_Shelf(draft, group[:_MOST_SUMS]) for key, group in groups.items() if key in wanted]
+    ranges = [Summands(draft, group[:_MOST_SUMS]) for key, group in groups.items() if key in wanted]
     offered: dict[Expression, Tactic] = {}
     for kinds in _KINDS:
-        found = [lemma for shelf in shelves for kind in kinds for lemma in kind(shelf)]
+        found = [lemma for summands in ranges for kind in kinds for lemma in kind(summands)]
         new = {statement: proof for statement, proof in found if statement not in offered}
         offered |= {s: proof for s, proof in new.items() if s not in draft.sequent.facts}
         left = list(offered)
@@ -103,95 +97,25 @@ def _finish(draft: Draft, needed: list[Expression]) -> None:
         draft.close(needed)
 
 
-class _Shelf:
-    """The sums over one range, and a sample of their summands at one point."""
-
-    def __init__(self, draft: Draft, totals: list[Expression]) -> None:
-        self.draft, self.totals = draft, totals
-        *self.weights, self.even = weights_for(draft, totals)
-        self.inner, self.point = at_any_point(draft, totals)
-        self.totals = [t for t in totals if self.inner.is_scalar(self.summand(t))]
-
-    def summand(self, total: Expression) -> Expression:
-        return instance(total, self.point)
-
-    def total_of(self, summand: Expression) -> Expression:
-        return sum_like(self.even.total, self.point, summand)
-
-    def value(self, total: Expression) -> Expression:
-        if is_whole_mass(self.draft.sequent, total):
-            return ONE
-        return self.even.value if total is self.even.total else total
-
-    def units(self) -> list[Expression]:
-        """The sums whose summands may be used as weights."""
-        laws = [weight.total for weight in self.weights]
-        return [*laws, self.even.total] if not laws or self.even.total in self.totals else laws
-
-    def values(self, totals: Sequence[Expression]) -> tuple[np.ndarray, np.ndarray]:
-        summands = list(map(self.summand, totals))
-        sample = self.inner.sample(summands)
-        values, scales = np.array([sample.with_scale(s) for s in summands]).transpose(1, 2, 0)
-        rows = sample.is_valid & np.isfinite(values).all(axis=1)
-        return values[rows], np.nan_to_num(scales[rows])
-
-    def summed(self, combination: Combination) -> Lemma:
-        """The lemma that says what a pointwise inequality sums to."""
-        whole = plus(*(times(m, self.value(total)) for total, m in combination.items()))
-        statement = _solved(whole, list(combination))
-
-        def proof(draft: Draft) -> None:
-            know_count(draft, combination)
-            add_up(draft, combination)
-            draft.close_quietly()
-            draft.say("Summing gives {}.", statement)
-
-        return Lemma(statement, proof)
-
-    def expanded(self, term: Expression) -> Combination:
-        """The term at the point, as a combination of the summands of sums that are one product."""
-        known: dict[Expression, tuple[Expression, Expression]] = {}
-        for total in self.totals:
-            [(part, factor), *others] = algebra.separated(
-                self.summand(total), self.point
-            ).items() or [(ZERO, ZERO)]
-            if not others and algebra.value_of(factor):
-                known[part] = total, factor
-        combination = {}
-        for part, factor in algebra.separated(term, self.point).items():
-            total, scale = known.get(part) or (self.total_of(part), ONE)
-            combination[total] = over(factor, scale)
-        return combined(combination)
-
-
-def _solved(whole: Expression, totals: list[Expression]) -> Expression:
-    """That `whole` is not negative, with the first sum alone on one side if it can be."""
-    slope = algebra.derivative(whole, totals[0])
-    if algebra.value_of(slope):
-        rest = simplified(minus(totals[0], over(whole, slope)))
-        return at_most(rest, totals[0]) if slope.operands[0] > 0 else at_most(totals[0], rest)
-    return at_most(*algebra.sides(whole))
-
-
-def _linear(shelf: _Shelf, extra: Sequence[Expression] = ()) -> Iterator[Lemma]:
+def _linear(summands: Summands, extra: Sequence[Expression] = ()) -> Iterator[Lemma]:
     """Relations among up to four sums, with signs for multipliers, and the best constant."""
-    units = shelf.units()
-    totals = [total for total in dict.fromkeys([*shelf.totals, *extra]) if total not in units]
+    units = summands.units()
+    totals = [total for total in dict.fromkeys([*summands.totals, *extra]) if total not in units]
     if not totals:
         return
-    values, scales = shelf.values([*totals, *units])
+    values, scales = summands.values([*totals, *units])
     values, slack = values[:_ROWS], TOLERANCE * scales[:_ROWS].sum(axis=1)
-    speaks_of = [set(unknowns_in([shelf.summand(total)])) for total in totals]
+    speaks_of = [set(unknowns_in([summands.summand(total)])) for total in totals]
     found: list[tuple[dict[int, int], Fraction]] = []
     for size in range(1, 5 if len(totals) <= 6 else 4):
         for chosen in combinations(range(len(totals)), size):
             unknowns = set().union(*(speaks_of[k] for k in chosen))
-            used = [k for k, u in enumerate(units) if shelf.summand(u) in {*unknowns, ONE}]
+            used = [k for k, u in enumerate(units) if summands.summand(u) in {*unknowns, ONE}]
             if (extra and totals[chosen[-1]] not in extra) or len(used) > 2:
                 continue
             shares = sorted(product(_SHARES, repeat=len(used)), key=sum)
             offsets = values[:, [len(totals) + k for k in used]] @ np.array(shares, float).T
-            shelf.draft.effort.spend(2 + 2**size * offsets.size // _FLOATS_PER_UNIT)
+            summands.draft.effort.spend(2 + 2**size * offsets.size // _FLOATS_PER_UNIT)
             for signs in product((1, -1), repeat=size):
                 gaps = values[:, chosen] @ signs + slack
                 holds = (gaps[:, None] + offsets >= 0).all(axis=0)
@@ -202,7 +126,7 @@ def _linear(shelf: _Shelf, extra: Sequence[Expression] = ()) -> Iterator[Lemma]:
                     found.append((signed, sum(best, Fraction(0))))
                     multipliers = {totals[k]: constant(sign) for k, sign in signed.items()}
                     rest = {units[k]: constant(share) for k, share in zip(used, best, strict=True)}
-                    yield shelf.summed(combined(multipliers, rest))
+                    yield summands.summed(combined(multipliers, rest))
 
 
 def _follows(
@@ -219,12 +143,12 @@ def _follows(
     )
 
 
-def _chords(shelf: _Shelf) -> Iterator[Lemma]:
+def _chords(summands: Summands) -> Iterator[Lemma]:
     """A summand lies on one side of its chord, over the range of a bounded function."""
-    for total in shelf.totals:
-        summand = shelf.summand(total)
+    for total in summands.totals:
+        summand = summands.summand(total)
         for entry in (u for u in unknowns_in([summand]) if u.operation == "at"):
-            unknown = shelf.draft.sequent.unknowns[entry.operands[0]]
+            unknown = summands.draft.sequent.unknowns[entry.operands[0]]
             low, high = unknown.low, unknown.high
             if low is None or high is None or algebra.mentions(summand, make("<", ZERO, entry)):
                 continue
@@ -232,56 +156,56 @@ def _chords(shelf: _Shelf) -> Iterator[Lemma]:
             chord = plus(times(at_low, minus(high, entry)), times(at_high, minus(entry, low)))
             width = simplified(minus(high, low))
             for gap, own in [(chord, width), (at_low, ONE), (at_high, ONE)]:
-                yield from _compared(shelf, total, own, gap)
+                yield from _compared(summands, total, own, gap)
 
 
 def _compared(
-    shelf: _Shelf, total: Expression, factor: Expression, bound: Expression
+    summands: Summands, total: Expression, factor: Expression, bound: Expression
 ) -> Iterator[Lemma]:
     """That the factor times the summand is at most the bound, or at least, where that seems so."""
-    difference = minus(bound, times(factor, shelf.summand(total)))
+    difference = minus(bound, times(factor, summands.summand(total)))
     for sign in (ONE, constant(-1)):
-        if shelf.inner.seems_true(at_most(ZERO, times(sign, difference))):
+        if summands.inner.seems_true(at_most(ZERO, times(sign, difference))):
             own = {total: minus(ZERO, times(sign, factor))}
-            if combination := combined(own, shelf.expanded(times(sign, bound))):
-                yield from _if_finite(shelf, combination)
+            if combination := combined(own, summands.expanded(times(sign, bound))):
+                yield from _if_finite(summands, combination)
 
 
-def _if_finite(shelf: _Shelf, combination: Combination) -> Iterator[Lemma]:
-    if all(map(shelf.draft.sequent.is_total, combination)):
-        yield shelf.summed(combination)
+def _if_finite(summands: Summands, combination: Combination) -> Iterator[Lemma]:
+    if all(map(summands.draft.sequent.is_total, combination)):
+        yield summands.summed(combination)
 
 
-def _pointwise_facts(shelf: _Shelf) -> Iterator[Lemma]:
+def _pointwise_facts(summands: Summands) -> Iterator[Lemma]:
     """Each premise or hint that holds at every point, summed as it is and under each law."""
-    inner, point = shelf.inner, shelf.point
+    inner, point = summands.inner, summands.point
     for fact in inner.sequent.facts:
         is_given = fact not in inner.minor and algebra.mentions(fact, point)
         if is_given and fact.operation in ("<=", "<") and point not in unknowns_in([fact]):
-            for weight in dict.fromkeys([ONE, *map(shelf.summand, shelf.units())]):
+            for weight in dict.fromkeys([ONE, *map(summands.summand, summands.units())]):
                 gap = times(weight, minus(fact.parts[1], fact.parts[0]))
-                if combination := shelf.expanded(gap):
-                    yield from _if_finite(shelf, combination)
+                if combination := summands.expanded(gap):
+                    yield from _if_finite(summands, combination)
 
 
-def _expansions(shelf: _Shelf) -> Iterator[Lemma]:
+def _expansions(summands: Summands) -> Iterator[Lemma]:
     """A sum whose summand multiplies out is the same combination of simpler sums."""
-    for total in shelf.totals:
-        parts = shelf.expanded(shelf.summand(total))
+    for total in summands.totals:
+        parts = summands.expanded(summands.summand(total))
         for sign in (ONE, constant(-1)) if total not in parts else ():
             others = {part: minus(ZERO, times(sign, factor)) for part, factor in parts.items()}
-            yield from _if_finite(shelf, combined({total: sign}, others))
+            yield from _if_finite(summands, combined({total: sign}, others))
 
 
-def _cauchy_schwarz(shelf: _Shelf) -> Iterator[Lemma]:
-    totals = list(dict.fromkeys([*shelf.totals, *shelf.units()]))
-    values, scales = shelf.values(totals)
+def _cauchy_schwarz(summands: Summands) -> Iterator[Lemma]:
+    totals = list(dict.fromkeys([*summands.totals, *summands.units()]))
+    values, scales = summands.values(totals)
     positive = [k for k in range(len(totals)) if (values[:, k] >= -TOLERANCE * scales[:, k]).all()]
     for (a, b), c in product(combinations(positive, 2), range(len(totals))):
         slack = TOLERANCE * (scales[:, c] ** 2 + scales[:, a] * scales[:, b])
         if c not in (a, b) and (values[:, c] ** 2 <= values[:, a] * values[:, b] + slack).all():
             three = totals[a], totals[b], totals[c]
-            first, second, cross = map(shelf.value, three)
+            first, second, cross = map(summands.value, three)
             if cross is not ONE or ONE not in (first, second) or first is not second:
                 statement = at_most(raised(cross, 2), simplified(times(first, second)))
                 yield Lemma(statement, partial(_by_cauchy_schwarz, three=three))
@@ -298,17 +222,19 @@ def _by_cauchy_schwarz(draft: Draft, three: tuple[Expression, ...]) -> None:
     draft.say("At each {}: {}. By Cauchy–Schwarz, {}.", point, pointwise, goal)
 
 
-def _through_total_variation(shelf: _Shelf) -> Iterator[Lemma]:
-    """For a KL divergence: the bounds of Pinsker and of Bretagnolle and Huber on TV."""
-    laws = [w.total for w in shelf.weights if is_whole_mass(shelf.draft.sequent, w.total)]
-    for total, pair in product(shelf.totals, permutations(laws, 2)):
-        p, q = map(shelf.summand, pair)
-        is_kl = make("=", shelf.summand(total), times(p, make("log", over(p, q))))
-        if not shelf.inner.below(shelf.inner.sequent.given(make("<", ZERO, q))).seems_true(is_kl):
+def _through_total_variation(summands: Summands) -> Iterator[Lemma]:
+    """For a KL divergence: the bounds of Pinsker, and of Bretagnolle and Huber."""
+    laws = [w.total for w in summands.weights if is_whole_mass(summands.draft.sequent, w.total)]
+    for total, pair in product(summands.totals, permutations(laws, 2)):
+        p, q = map(summands.summand, pair)
+        is_kl = make("=", summands.summand(total), times(p, make("log", over(p, q))))
+        if not summands.inner.below(summands.inner.sequent.given(make("<", ZERO, q))).seems_true(
+            is_kl
+        ):
             continue
-        distance = shelf.total_of(over(make("abs", minus(p, q)), constant(2)))
-        affinity = shelf.total_of(raised(times(p, q), Fraction(1, 2)))
-        prepare(shelf.draft, [distance])
+        distance = summands.total_of(over(make("abs", minus(p, q)), constant(2)))
+        affinity = summands.total_of(raised(times(p, q), Fraction(1, 2)))
+        prepare(summands.draft, [distance])
         squared, decay = raised(distance, 2), make("exp", minus(ZERO, total))
         yield Lemma(at_most(times(constant(2), squared), total), by_multipliers)
         halves = [
@@ -320,9 +246,9 @@ def _through_total_variation(shelf: _Shelf) -> Iterator[Lemma]:
             at_most(distance, minus(ONE, over(decay, constant(2)))),
         ):
             yield Lemma(statement, partial(_from_halves, halves=halves))
-        if affinity in shelf.totals:
+        if affinity in summands.totals:
             yield from (Lemma(half, by_multipliers) for half in halves)
-        yield from _linear(shelf, [distance])
+        yield from _linear(summands, [distance])
 
 
 def _from_halves(draft: Draft, halves: list[Expression]) -> None:

@@ -79,7 +79,8 @@ def add_up(draft: Draft, weighted: dict[Expression, Expression], is_quiet: bool 
 
 
 def _rearranged(weighted: dict[Expression, Expression], point: Expression) -> Expression:
-    left, right = [], []
+    left: list[Expression] = []
+    right: list[Expression] = []
     for total, multiplier in weighted.items():
         smaller, larger = sides(multiplier)
         side, factor = (left, smaller) if larger is ZERO else (right, multiplier)

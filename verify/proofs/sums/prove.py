@@ -68,7 +68,7 @@ def _has_sums(obligation: Obligation) -> bool:
 def _read(obligation: Obligation, term: Term) -> Expression | None:
     statement = Obligation(obligation.variables, goals=(Condition(term),)).to_json()
     try:
-        expression = read_terms(statement)[statement["goals"][0]]
+        expression: Expression = read_terms(statement)[statement["goals"][0]]
     except Rejected:
         return None
     return expression

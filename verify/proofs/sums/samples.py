@@ -65,7 +65,7 @@ class Sample:
         size: int = SIZE,
     ) -> None:
         self._sequent, self._facts, self._size = sequent, facts, size
-        self._spend_on = lambda operations: spend(operations * (1 + size // SIZE) // 2)
+        self._spend = spend
         self._drawn: dict[Expression, Floats] = {}
         self._known: dict[Expression, tuple[Floats, Floats]] = {}
         self.is_valid = np.ones(size, bool)
@@ -83,6 +83,9 @@ class Sample:
                 truth = self.truth(fact, lenient=fact.operation == "=")
                 self.has_undefined_fact |= self.is_valid & np.isnan(truth)
                 self.is_valid &= truth == 1
+
+    def _spend_on(self, work: int) -> None:
+        self._spend(work * (1 + self._size // SIZE) // 2)
 
     def _declared(self, unknown: Expression) -> Unknown:
         is_named = unknown.operation in ("variable", "at")

@@ -119,7 +119,7 @@ class _Spelling:
             self._values[f"{name}[{rounds.start}]"] = self(start)
         for k in rounds:
             for name, (_, step) in recurrence.rules.items():
-                self._values[f"{name}[{k + 1}]"] = self(step, ((recurrence.index, k),))
+                self._values[f"{name}[{k + 1}]"] = self(step, ((recurrence.position, k),))
 
 
 def cross_check(

@@ -57,6 +57,7 @@ class GeneralPath(PlainPath):
         """What each generic point or index runs over."""
         self.definitions: list[Any] = []
         """How the variables that are no inputs follow from those that are."""
+        self.vocabulary: dict[str, Callable[..., Any]] = {}
         self.spaces: dict[str, Any] = {}
         self.dropped_premises: frozenset[str] = frozenset()
         self.has_branched = False

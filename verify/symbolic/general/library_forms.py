@@ -134,6 +134,7 @@ class Library:
 
 
 def _require(path: GeneralPath, name: str, condition: Any) -> None:
+    path.refuse_inside_quantifier("states a premise")
     if type(name) is not str:
         raise TypeError("a premise needs a name first")
     if issubclass(type(condition), Iterator | relations.Chain) or _is_iterator(condition):
@@ -155,6 +156,9 @@ def _eq(path: GeneralPath, left: Any, right: Any, name: str | None = None) -> An
 
 
 def _uniform(path: GeneralPath, space: Any) -> Any:
+    for own in path.spaces.values():
+        if type(space) is Symbol and space.term is own.size().term and not own.is_named:
+            space = own
     if type(space) is not GeneralSpace:
         return uniform(space)
     mass = Fraction(1) / space.size()

@@ -27,9 +27,9 @@ from verify.symbolic.terms import FALSE, TRUE, ZERO, Term, constant, in_order, j
 
 
 class Recurrence(NamedTuple):
-    """Sequences by name, each with its first entry and with its next one in terms of `index`."""
+    """Sequences by name, each with its first entry and with its next one in terms of `position`."""
 
-    index: Term
+    position: Term
     extent: Extent
     rules: dict[str, tuple[Term, Term]]
 
@@ -139,7 +139,8 @@ class _Loop:
         path, extent, position = self._path, self._extent, self._position
         path.owe_order(ZERO, extent.length)
         entries = [Term("at", sequence, position) for sequence in self._sequences.values()]
-        rules, guards = {}, []
+        rules: dict[str, tuple[Term, Term]] = {}
+        guards: list[Term] = []
         for name, sequence in self._sequences.items():
             start, step = self._starts[name], self._in_round(self._steps[name])
             needed = [_guard(t) for t in in_order([step]) if is_partial(t) and occurs(entries, t)]

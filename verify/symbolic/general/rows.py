@@ -32,7 +32,9 @@ class Unlisted(General):
         self.path.refuse(f"it {what} {self.noun}")
 
     def answer(self, function: str, *arguments: Any, **named: Any) -> Any:
-        self.refuse(f"applies {function} to")
+        if function not in self.path.vocabulary:
+            self.refuse(f"applies {function} to")
+        return self.path.vocabulary[function](*arguments, **named)
 
     def __iter__(self) -> Iterator[Any]:
         self.refuse("lists")

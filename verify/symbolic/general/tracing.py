@@ -12,6 +12,7 @@ from verify.symbolic.coverage import Coverage
 from verify.symbolic.general.cross_checks import GeneralTrace, cross_check
 from verify.symbolic.general.general_paths import GeneralPath
 from verify.symbolic.general.inputs import GeneralInputs
+from verify.symbolic.general.vocabulary import VOCABULARY
 from verify.symbolic.general.walking import BodyWalker, WalkedClaim
 from verify.symbolic.obligations import Condition, Obligation
 from verify.symbolic.obstacles import (
@@ -53,7 +54,7 @@ def general_obligations(task: Task, *, budget: int = DEFAULT_BUDGET) -> Traced:
 
 
 def _run(evaluator: Evaluator, path: GeneralPath, coverage: Coverage) -> GeneralTrace:
-    path.dropped_premises = evaluator.focus.dropped_premises
+    path.vocabulary, path.dropped_premises = VOCABULARY, evaluator.focus.dropped_premises
     trace = GeneralTrace(GeneralInputs(path, evaluator.inputs, coverage))
     walker, token = BodyWalker(path, evaluator.focus), CURRENT_PATH.set(path)
     try:

@@ -5,8 +5,7 @@ import pytest
 from constructions import InputError, exp, expectation, log, variance
 from tests.verify.proofs.sums.attempts import answers, is_proved, traced
 from tests.verify.proofs.sums.statements import LAW, NON_NEGATIVE, POSITIVE, REAL, UNIT
-from verify import claim, functions, integers, le, rationals, require, sequences
-from verify.claims.hints import hint
+from verify import claim, functions, hint, integers, le, rationals, require, sequences
 
 
 def hints_of(statement):

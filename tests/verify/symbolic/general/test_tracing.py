@@ -11,16 +11,16 @@ from verify import (
     claim,
     distributions,
     families,
+    hint,
     integers,
     le,
     require,
     sampled_from,
     sequences,
 )
-from verify.claims.hints import hint
 from verify.evaluation.options import Focus, Options
 from verify.evaluation.task import Task
-from verify.symbolic.general import measures
+from verify.symbolic.general import vocabulary
 from verify.symbolic.general.tracing import general_obligations
 from verify.symbolic.obstacles import Obstacle
 from verify.symbolic.printing import obligation_text
@@ -326,7 +326,7 @@ def test_a_dropped_premise_is_not_assumed():
 
 
 def test_a_wrong_general_form_is_caught_by_the_exact_evaluator(monkeypatch):
-    halved = lambda p, q: measures._total_variation(p, q) / 2  # noqa: E731
-    monkeypatch.setitem(measures._VOCABULARY, "total_variation", halved)
+    halved = lambda p, q: vocabulary._total_variation(p, q) / 2  # noqa: E731
+    monkeypatch.setitem(vocabulary.VOCABULARY, "total_variation", halved)
     with pytest.raises(Obstacle, match="behaves differently"):
         general_obligations(Task(pinsker, Options()))

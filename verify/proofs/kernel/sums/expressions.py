@@ -8,6 +8,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from verify.proofs.kernel.errors import Rejected
+from verify.proofs.kernel.work import is_metered, spend
 
 MAX_DEPTH = 120
 MAX_SIZE = 20_000
@@ -166,6 +167,8 @@ def subterms(
 
     for root in roots:
         visit(root)
+    if is_metered():
+        spend(1 + len(found) // 4)
     return list(found)
 
 
