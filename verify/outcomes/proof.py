@@ -22,6 +22,8 @@ class ProofReport:
     open_goal: str = ""
     lines: tuple[str, ...] = ()
     certificate: dict[str, Any] | None = None
+    bounds: str = ""
+    """The part of the `scope` that gives its sizes and listed values."""
 
 
 def proof_rows(proof: ProofReport) -> Iterator[Row]:

@@ -17,7 +17,7 @@ from verify.proofs.scalars.prove import DEFAULT_WORK
 from verify.symbolic.obligations import Obligation
 from verify.symbolic.obstacles import Obstacle, OutsideTheory
 from verify.symbolic.printing import text
-from verify.symbolic.scope_text import conditions, scope_text
+from verify.symbolic.scope_text import bounds_text, conditions, scope_text
 from verify.symbolic.tracing import Traced
 
 MAX_CASES = 128
@@ -85,6 +85,7 @@ class CertifiedProver:
             conditions=conditions(traced.scope),
             lines=lines,
             certificate=msgspec.to_builtins(certificate),
+            bounds=bounds_text(traced.scope),
         )
         return Proved(report, is_bounded=not traced.scope.is_whole)
 

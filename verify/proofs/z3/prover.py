@@ -19,7 +19,7 @@ from verify.proofs.z3.z3_session import Session
 from verify.symbolic.domain_audit import audit_domains
 from verify.symbolic.obstacles import NothingUnknown, Obstacle, OutsideTheory, Refusal, WorkBudget
 from verify.symbolic.replays import Counterexample
-from verify.symbolic.scope_text import conditions, scope_text
+from verify.symbolic.scope_text import bounds_text, conditions, scope_text
 
 DEFAULT_BUDGET = 1_500_000
 THOROUGH_FACTOR = 20
@@ -90,6 +90,7 @@ class _Attempt:
             paths=sum(reach.coverage.paths for reach in reaches),
             conditions=conditions(first),
             obstacle=self._obstacle or self._why_listed,
+            bounds=bounds_text(first),
         )
         return Proved(report, is_bounded=not first.is_unbounded)
 
