@@ -7,6 +7,7 @@ as one over 2.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -74,6 +75,7 @@ class Program:
         self._roots, self._root_count = Rows(graph.roots), len(roots)
         read = [self._roots, *(rows for step in self._steps for rows in step.operands)]
         self._needs_inputs = any(rows.has_input and not rows.is_input for rows in read)
+        self._in_place = _in_place(self._steps, read)
         self._has_branches = any(step.operation in ("if", "min", "max") for step in self._steps)
         self._table = np.empty((self.rows, 0))
         self.steps = len(self._steps)
@@ -114,9 +116,13 @@ class Program:
             inputs = points[:, columns]
             if self._needs_inputs:
                 table[self._inputs] = inputs
-            for step in self._steps:
-                operands = [r.operand(inputs if r.is_input else table) for r in step.operands]
-                _compute(step, operands, table[step.result])
+            for step, home, reused in self._in_place:
+                result = table[home]
+                operands = [
+                    result if rows is reused else rows.operand(inputs if rows.is_input else table)
+                    for rows in step.operands
+                ]
+                _compute(step, operands, result)
             values[:, columns] = self._roots.read(inputs if self._roots.is_input else table)
         return values
 
@@ -190,6 +196,29 @@ class Program:
                         amounts = np.where(own == 0, 0, amounts)
                 rows.add(adjoints, amounts)
         return adjoints[self._inputs]
+
+
+def _in_place(steps: list[_Step], read: list[Rows]) -> list[tuple[_Step, slice, Rows | None]]:
+    """Where each step writes if only the roots are wanted, and the operand that it overwrites.
+
+    A result that one later step alone reads goes where that step's will, and so stays in the cache.
+    """
+    readers = Counter(row for rows in read for row in rows.listed)
+    results = {tuple(range(step.result.start, step.result.stop)) for step in steps}
+    homes: dict[int, slice] = {}
+    plan = []
+    for step in reversed(steps):
+        home = homes.get(step.result.start, step.result)
+        alone = (
+            rows
+            for rows in step.operands
+            if step.pointwise and tuple(rows.listed) in results
+            if all(readers[row] == 1 for row in rows.listed)
+        )
+        if (reused := next(alone, None)) is not None:
+            homes[reused.listed[0]] = home
+        plan.append((step, home, reused))
+    return plan[::-1]
 
 
 def _group_of(node: Node) -> tuple[Any, ...]:

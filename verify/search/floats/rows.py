@@ -29,7 +29,9 @@ class Rows:
         self._count = len(rows)
         self._column = None
         if self.is_constant and width is None:
-            self._column = np.array([[node.constant] for node in nodes])
+            constants = [[node.constant] for node in nodes]
+            self._column = np.array(constants if len(set(rows)) != 1 else constants[0][0])
+        self.listed = rows
         self._index: Any = np.array(rows, dtype=np.intp)
         self._repeats: tuple[Any, ...] | None = None
         self._strides: tuple[int, ...] | None = None
