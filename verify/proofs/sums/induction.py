@@ -28,7 +28,7 @@ from verify.proofs.sums.lemmas import by_lemmas
 from verify.proofs.sums.places import closed_sums, normal, specialise, written_out
 from verify.proofs.sums.preparing import close, prepare, settle
 
-_LATEST_START = 3
+_MOST_DELAYS = 3
 
 
 def induct(draft: Draft) -> None:
@@ -85,7 +85,7 @@ def _shortened(goal: Expression, length: Expression, index: Expression) -> Expre
     return replace(goal, {length: index} | images)
 
 
-def _strengthened(goal: Expression, index: Expression, start: int) -> Iterator[Expression]:
+def _strengthened(goal: Expression, index: Expression, start: Expression) -> Iterator[Expression]:
     """With room kept for the terms to come: as much of a falling shape as there is at first."""
     if goal.operation not in ("<=", "<"):
         return
@@ -103,7 +103,7 @@ def _strengthened(goal: Expression, index: Expression, start: int) -> Iterator[E
         else:
             shapes[1:1] = [last, times(index, last), over(last, index)]
     for shape in dict.fromkeys(map(simplified, shapes)):
-        room = written_out(replace(over(minus(right, left), shape), {index: constant(start)}))
+        room = written_out(replace(over(minus(right, left), shape), {index: start}))
         kept = simplified(times(simplified(room), shape))
         if kept is not ZERO and not atoms_in([room]):
             yield at_most(left, minus(right, kept))
@@ -117,36 +117,37 @@ def by_induction(draft: Draft) -> None:
         if length in draft.tried:
             continue
         sample = draft.sample([length])
-        start = int(np.min(sample(length)[sample.is_valid], initial=1000))
-        if draft.succeeds(partial(_from, length=length, start=start, latest=start + _LATEST_START)):
+        start = constant(int(np.min(sample(length)[sample.is_valid], initial=1000)))
+        low = draft.sequent.unknowns[length.operands[0]].low
+        if low is not None and algebra.value_of(low) is None:
+            start = low
+        if draft.succeeds(partial(_from, length=length, start=start, delays=_MOST_DELAYS)):
             return
     raise Stuck
 
 
-def _from(draft: Draft, length: Expression, start: int, latest: int) -> None:
+def _from(draft: Draft, length: Expression, start: Expression, delays: int) -> None:
     [goal] = draft.goals
     draft.tried |= {length}
     index = draft.fresh(bind("sum", length, "", ONE, ONE, ONE))
     plain = list(dict.fromkeys([_shortened(goal, length, index), replace(goal, {length: index})]))
     invariants = [(invariant, start) for invariant in plain]
-    for first in (start, start - 1) if atoms_in([goal]) else ():
+    for first in (start, normal(minus(start, ONE))):
         invariants += [(invariant, first) for invariant in _strengthened(plain[0], index, first)]
     for invariant, first in invariants:
-        everywhere = bind("all", index, "", invariant, constant(first), length)
+        everywhere = bind("all", index, "", invariant, first, length)
         if _is_plausible(draft, everywhere) and draft.succeeds(partial(_use, lemma=everywhere)):
             return
-    if start >= latest or goal.operation == "=":
+    if not delays or goal.operation == "=":
         raise Stuck
 
     def at_the_start(case: Draft) -> None:
-        case.apply("rewrite", length, constant(start), by=Draft.close)
+        case.apply("rewrite", length, start, by=Draft.close)
         close(case)
 
-    draft.apply(
-        "cases", make("<", constant(start), length), fresh=index, by=at_the_start, is_quiet=True
-    )
-    draft.say("For {} it is checked directly.", make("=", length, constant(start)))
-    _from(draft, length, start + 1, latest)
+    draft.apply("cases", make("<", start, length), fresh=index, by=at_the_start, is_quiet=True)
+    draft.say("For {} it is checked directly.", make("=", length, start))
+    _from(draft, length, normal(plus(start, ONE)), delays - 1)
 
 
 def _is_plausible(draft: Draft, everywhere: Expression) -> bool:

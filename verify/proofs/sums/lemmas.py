@@ -56,19 +56,21 @@ def by_lemmas(draft: Draft) -> None:
         for _ in range(_TRIES if new else 0):
             if not (needed := draft.needed(goals, left)):
                 break
-            # A bounded range makes a scalar goal easier, even where it is true without one.
-            curved = [
-                part for part in algebra.outer_parts(needed) if part.operation in ("exp", "log")
-            ]
-            inside = set(unknowns_in(curved))
-            needed[:0] = [
-                b for b in left if is_plain_bound(b) and b not in needed and inside & {*b.parts}
-            ]
+            needed[:0] = _helpful_bounds(left, needed)
             if draft.succeeds(partial(_conclude, needed=needed, offered=offered)):
                 return
             hardest = max(needed, key=lambda lemma: (lemma in offered, lemma.depth))
             left = [lemma for lemma in left if lemma is not hardest]
     raise Stuck
+
+
+def _helpful_bounds(offered: list[Expression], needed: list[Expression]) -> list[Expression]:
+    """A bounded range makes a curved goal easier, even where it is true without one."""
+    parts = algebra.outer_parts(needed)
+    if not any(part.operation in ("exp", "log") for part in parts):
+        return []
+    bounds = (lemma for lemma in offered if is_plain_bound(lemma) and lemma not in needed)
+    return [bound for bound in bounds if set(unknowns_in([bound])) <= set(parts)]
 
 
 def _conclude(draft: Draft, needed: list[Expression], offered: dict[Expression, Tactic]) -> None:
@@ -93,8 +95,30 @@ def _finish(draft: Draft, needed: list[Expression]) -> None:
         trial.apply("forget", shared[-1], fresh=name)
         trial.close_quietly()
 
-    if not (shared and draft.sequent.is_total(shared[-1]) and draft.succeeds(as_any_number)):
+    if shared and draft.sequent.is_total(shared[-1]) and draft.succeeds(as_any_number):
+        return
+    if not draft.succeeds(partial(_at_the_bound, needed=needed)):
         draft.close(needed)
+
+
+def _at_the_bound(draft: Draft, needed: list[Expression]) -> None:
+    """Where the one lemma bounds a sum by a curved term, prove the goal at that bound first."""
+    lemmas = [fact for fact in needed if not is_plain_bound(fact)]
+    if len(draft.goals) != 1 or len(lemmas) != 1 or lemmas[0].operation != "<=":
+        raise Stuck
+    [goal], [lemma] = draft.goals, lemmas
+    for total, bound in (lemma.parts, lemma.parts[::-1]):
+        is_curved = any(part.operation == "exp" for part in algebra.outer_parts([bound]))
+        if is_curved and total.operation == "sum" and total in algebra.outer_parts([goal]):
+            draft.apply("have", replace(goal, {total: bound}), by=Draft.close)
+            for term in (
+                bound,
+                *(side for side in goal.parts if not algebra.mentions(side, total)),
+            ):
+                if draft.sequent.is_total(term) and term.depth > 2 and term.operation != "sum":
+                    draft.apply("forget", term, fresh=draft.fresh(total))
+            return draft.close_quietly()
+    raise Stuck
 
 
 def _linear(summands: Summands, extra: Sequence[Expression] = ()) -> Iterator[Lemma]:

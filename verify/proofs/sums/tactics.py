@@ -16,7 +16,7 @@ from verify.proofs.kernel.sums.expressions import (
     subterms,
 )
 from verify.proofs.kernel.sums.sequents import asks_only_definedness
-from verify.proofs.kernel.sums.statements import atoms_in
+from verify.proofs.kernel.sums.statements import atoms_in, is_atom
 from verify.proofs.sums import algebra
 from verify.proofs.sums.drafts import Draft, Stuck, Tactic
 from verify.proofs.sums.induction import bound_the_recurrences, by_induction, induct
@@ -70,7 +70,9 @@ def _tactics(draft: Draft) -> Iterator[Tactic]:
             # Such a tangent often fits by chance, and is hard to prove, where lemmas are quick.
             yield by_lemmas
         yield from (
-            [_both_ways] if goal.operation == "=" else [_by_pieces, _by_squaring, by_multipliers]
+            [_both_ways]
+            if goal.operation == "="
+            else [_by_extremes, _by_pieces, _by_squaring, by_multipliers]
         )
         yield by_induction
         yield by_lemmas
@@ -145,6 +147,28 @@ def _both_ways(draft: Draft) -> None:
     for left, right in (goal.parts, goal.parts[::-1]):
         draft.apply("have", algebra.at_most(left, right), by=by_multipliers)
     draft.close()
+
+
+def _by_extremes(draft: Draft) -> None:
+    """A maximum on the right is only used as a bound on its terms. One on the left splits."""
+    [goal] = draft.goals
+
+    def terms_of(extreme: Expression) -> list[Expression]:
+        parts = subterms([extreme], lambda part: part.operation != "max")
+        return [part for part in parts if part.operation != "max"]
+
+    outermost = subterms(goal.parts[1:], lambda part: part.operation == "max" or is_atom(part))
+    maxima = [part for part in outermost if part.operation == "max" and closed_sums([part])]
+    if not maxima or not draft.sequent.is_total(goal):
+        raise Stuck
+    for maximum in maxima:
+        bounds = (algebra.at_most(term, maximum) for term in terms_of(maximum))
+        draft.apply("have", make("and", *bounds), by=Draft.close, is_quiet=True)
+        draft.apply("forget", maximum, fresh=make("variable", draft.effort.notation.text(maximum)))
+    [goal] = draft.goals
+    for term in terms_of(goal.parts[0]):
+        draft.apply("have", make(goal.operation, term, goal.parts[1]), by=by_lemmas)
+    draft.close_quietly()
 
 
 def _by_pieces(draft: Draft) -> None:

@@ -129,6 +129,16 @@ def subadditive(U, A, B):
     return le(U.envelope(A | B), U.envelope(A) + U.envelope(B))
 
 
+@claim(p=LAW, f=functions(UNIT), lam=REAL)
+def hoeffding_in_logs(p, f, lam):
+    return le(log(expectation(p, lambda x: exp(lam * f(x)))), lam * expectation(p, f) + lam**2 / 8)
+
+
+@claim(m=integers(1), T=lambda m: integers(m))
+def tail_of_squares(m, T):
+    return le(sum(Fraction(1, t * t) for t in range(m + 1, T + 1)), Fraction(1, m))
+
+
 @claim(n=integers(0))
 def squares(n):
     return eq(sum(k * k for k in range(n + 1)), Fraction(n * (n + 1) * (2 * n + 1), 6))
