@@ -114,7 +114,7 @@ class Landscape:
 
     def shortfall(self, reading: Reading, rows: NDArray[np.bool_] | None = None) -> Floats:
         """For each instance, how far the premises (or those in `rows`) are off in all."""
-        excess = np.where(self.equalities[:, None], np.abs(reading.excess), reading.excess)
+        excess: Floats = np.where(self.equalities[:, None], np.abs(reading.excess), reading.excess)
         total = np.maximum(excess if rows is None else excess[rows], 0).sum(axis=0)
         return np.where(np.isnan(total), np.inf, total)
 

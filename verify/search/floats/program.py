@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -28,8 +28,9 @@ from verify.symbolic.terms import Term
 
 _ROUNDING = 2.0**-51
 _UNDERFLOW = 1e-290
-_CACHED_CELLS = 1 << 18
+_CACHED_CELLS = 1 << 19
 _NARROWEST_CHUNK = 256
+_LINE = 8
 _WIDE = 4
 
 
@@ -39,6 +40,10 @@ class _Step:
     result: slice
     operands: list[Rows]
     pointwise: Pointwise | None = None
+
+
+_Views: TypeAlias = tuple[_Step, Floats, list[Floats], list[tuple[int, Rows]]]
+"""A step, its result and operands in the table, and the operands to read anew for each batch."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,7 @@ class Program:
         self._in_place = _in_place(self._steps, read)
         self._has_branches = any(step.operation in ("if", "min", "max") for step in self._steps)
         self._table = np.empty((self.rows, 0))
+        self._views: list[_Views] = []
         self.steps = len(self._steps)
         self.cells = self.rows + sum(len(node.operands) for node in graph.nodes)
         self.can_soften = any(
@@ -108,28 +114,30 @@ class Program:
         """A row for each root, from a row for each variable."""
         count = points.shape[1]
         chunks = -(-count // max(_NARROWEST_CHUNK, _CACHED_CELLS // self.rows))
-        width = -(-count // chunks)
+        width = min(count, -(-count // (chunks * _LINE)) * _LINE)
         table, values = self._sized(width), np.empty((self._root_count, count))
+        self._views = self._views or [_viewed(table, *planned) for planned in self._in_place]
         for start in range(0, count, width):
             # The last chunk overlaps the one before, so that the table keeps its shape.
             columns = slice(min(start, count - width), start + width)
             inputs = points[:, columns]
             if self._needs_inputs:
                 table[self._inputs] = inputs
-            for step, home, reused in self._in_place:
-                result = table[home]
-                operands = [
-                    result if rows is reused else rows.operand(inputs if rows.is_input else table)
-                    for rows in step.operands
-                ]
+            for step, result, operands, fresh in self._views:
+                for position, rows in fresh:
+                    operands[position] = rows.read(inputs if rows.is_input else table)
                 _compute(step, operands, result)
             values[:, columns] = self._roots.read(inputs if self._roots.is_input else table)
         return values
 
     def _sized(self, width: int) -> Floats:
         if self._table.shape[1] != width:
-            self._table = np.empty((self.rows, width))
+            # Vector instructions are quicker on memory that starts at a cache line.
+            memory = np.empty(self.rows * width + _LINE)
+            start = -memory.ctypes.data // memory.itemsize % _LINE
+            self._table = memory[start : start + self.rows * width].reshape(self.rows, width)
             self._table[self._constant_rows] = self._constants
+            self._views = []
         return self._table
 
     def forward(self, points: Floats, softness: float = 0) -> Pass:
@@ -219,6 +227,17 @@ def _in_place(steps: list[_Step], read: list[Rows]) -> list[tuple[_Step, slice, 
             homes[reused.listed[0]] = home
         plan.append((step, home, reused))
     return plan[::-1]
+
+
+def _viewed(table: Floats, step: _Step, home: slice, reused: Rows | None) -> _Views:
+    result = table[home]
+    operands, fresh = [], []
+    for position, rows in enumerate(step.operands):
+        lasts = rows.is_constant or (rows.is_slice and not rows.is_input)
+        operands.append(result if rows is reused else rows.operand(table) if lasts else None)
+        if rows is not reused and not lasts:
+            fresh.append((position, rows))
+    return step, result, operands, fresh
 
 
 def _group_of(node: Node) -> tuple[Any, ...]:

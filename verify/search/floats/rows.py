@@ -43,6 +43,7 @@ class Rows:
             if len(set(rows)) < len(rows):
                 order = np.argsort(self._index, kind="stable")
                 self._repeats = (order, *np.unique(self._index[order], return_index=True))
+        self.is_slice = isinstance(self._index, slice)
 
     def read(self, table: Floats) -> Floats:
         columns = table.shape[1]

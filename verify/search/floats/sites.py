@@ -24,6 +24,7 @@ _TRACE_STEPS = 900_000
 _EXACT_STEPS = 4_000_000
 _REDRAWING_STEPS = 40_000
 _MOST_REDRAWS = 30
+_STRICT_FACTOR = 30
 _TRACE_WORK = 3000
 _WORK_PER_STEP = 0.7
 _WORK_PER_CELL = 8
@@ -160,8 +161,14 @@ class Sites:
         try:
             with meter:
                 instance = site.followed.instance_at(values)
-                return None if instance is None else self.evaluator(instance)
-        except WorkExceeded:
+                evaluation = None if instance is None else self.evaluator(instance)
+                if evaluation is not None and evaluation.status == "failed":
+                    # A witness must replay on strict numbers, which need more stack and time.
+                    meter.limit += _STRICT_FACTOR * meter.spent
+                    return self.evaluator.strictly(evaluation.instance)
+                return evaluation
+        except (WorkExceeded, Exception):
+            # A domain of the user's own may not cope with values so far out.
             return None
         finally:
             self.ledger.spent += min(meter.spent, _EXACT_STEPS // 8)

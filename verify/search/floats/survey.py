@@ -172,7 +172,9 @@ class Survey:
         if leaves.mean() < 0.1 or not leaves[column]:
             return bool(leaves.mean() < 0.1), None
         values = landscape.chart.exact_values(exact_position(positions[:, column]))
-        return False, site.followed.instance_at(values)
+        with suppress(Exception):
+            return False, site.followed.instance_at(values)
+        return False, None
 
     def _screened(self, landscape: Landscape) -> tuple[Floats, Reading]:
         count = int(np.clip(_SCREENED_CELLS // landscape.program.cells, 96, 1024))

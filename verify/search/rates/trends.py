@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
+from constructions.exact.rationals import approximate, format_rational
 from verify.claims.asymptotic import Asymptotic
 from verify.claims.claim import Dependent
 from verify.claims.domains.scalars import Integers, Rationals
@@ -106,7 +107,8 @@ def needed(evaluation: Evaluation) -> float:
 
 
 def brief(value: Fraction | int) -> str:
-    return str(value) if len(str(value)) <= 9 else f"{float(value):.3g}"
+    text = format_rational(value)
+    return text if len(text) <= 9 else f"{approximate(value):.3g}"
 
 
 def routes(task: Task, inputs: Inputs, base: Instance) -> Iterator[Route]:
