@@ -80,8 +80,8 @@ def _fitted(x: Any, points: Sequence[tuple[int, Any]], above: int, below: int) -
         [a**k for k in range(above + 1)] + [-b * a**k for k in range(below + 1)] for a, b in points
     ]
     for solution in sympy.Matrix(rows).to_DM().to_field().nullspace().to_Matrix().tolist():
-        p = sum(c * x**k for k, c in enumerate(solution[: above + 1]))
-        q = sum(c * x**k for k, c in enumerate(solution[above + 1 :]))
+        halves = solution[: above + 1], solution[above + 1 :]
+        p, q = (sympy.Poly(half[::-1], x).as_expr() for half in halves)
         if all(q.subs(x, a) != 0 for a, _ in points):
             return p / q
     return None

@@ -72,7 +72,7 @@ def _script(letter: str) -> str | None:
 def _letter(letter: str) -> str:
     if letter in _TEX or letter.isascii():
         return _TEX.get(letter, letter)
-    base, *marks = unicodedata.normalize("NFD", letter)
+    base, *marks = list(unicodedata.normalize("NFD", letter))
     if marks and all(mark in _ACCENTS for mark in marks):
         tex = _letter(base)
         for mark in marks:
