@@ -22,20 +22,25 @@ def conditions(coverage: Coverage) -> tuple[str, ...]:
     return (*ranges, *coverage.premises)
 
 
-def scope_text(coverage: Coverage) -> str:
-    if coverage.is_unbounded:
-        return "all values"
+def bounds_text(coverage: Coverage) -> str:
+    """The sizes and the listed values that the scope is confined to."""
     bounds = [*_spaces(coverage), *_lengths(coverage)]
     for name, cases in coverage.listed.items():
         first = ListedValues("first", (coverage.length,))
         bounds.append(_values(name, next(iter(cases)) if len(cases) == 1 else first))
+    return ", ".join(bounds)
+
+
+def scope_text(coverage: Coverage) -> str:
+    if coverage.is_unbounded:
+        return "all values"
     free = ["all real masses"] * coverage.has_masses
     if coverage.ranges:
         *others, last = coverage.ranges
         free.append(f"all values of {', '.join(others)}{' and ' * bool(others)}{last}")
     if coverage.has_masses and not coverage.any_size and DIVISIBLE_CELLS not in coverage.remarks:
         free.append("no divisible cells")
-    return ", ".join([*bounds, *free, *coverage.remarks])
+    return ", ".join(filter(None, [bounds_text(coverage), *free, *coverage.remarks]))
 
 
 def _values(name: str, case: Variable | ListedValues) -> str:

@@ -117,11 +117,11 @@ def test_a_malformed_sentence_is_refused_at_once(witness):
 
 def test_a_family_is_shown_by_its_parameter(reported):
     text = reported("a.rate")[1]
-    assert r"$n=L\left(L+1\right)$, $\alpha=\frac{1}{L}$, $\delta=2^{-L}$ and $c=2$" in text
+    assert r"$n=L\left(L+1\right)$, $\alpha=1/L$, $\delta=2^{-L}$ and $c=2$" in text
     assert "at least $L+1$" in text
     assert "50" not in text.split("## Findings")[1].split("## What")[0]
     text = reported("a.rate", witness="With α = <<alpha>>, C ≥ <<needed>>.")[1]
-    assert r"With $\alpha=\frac{1}{L}$, $C\ge L+1$." in text
+    assert r"With $\alpha=1/L$, $C\ge L+1$." in text
 
 
 def test_the_command_reports_a_wrong_blank_and_still_writes_the_report(tmp_path):
