@@ -50,7 +50,9 @@ def _is_same(value: object, shown: Shown, witness: Witness) -> bool:
 def _shown(name: str, formula: Any) -> Shown:
     import sympy
 
-    return Shown(name, str(formula).replace("**", "^"), latex=sympy.latex(formula, fold_short_frac=True))
+    return Shown(
+        name, str(formula).replace("**", "^"), latex=sympy.latex(formula, fold_short_frac=True)
+    )
 
 
 def _formula(L: Any, sizes: Sequence[int], series: Sequence[Any]) -> Any:

@@ -1,6 +1,7 @@
 """The limits of the evidence, as far as they follow from what was computed."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from verify.engine.status import is_fault, is_printed_line
 from verify.outcomes.caution import caution_rows
@@ -13,6 +14,13 @@ from verify.report.typeset.tex import span_text
 
 _MOST_RANGES = 3
 _LARGE = 10**6
+_STANDINGS = {
+    "proved": "proved",
+    "proved-bounded": "proved in a bounded scope",
+    "tested": "tested",
+    "unchecked": "not machine-checked",
+    "refuted": "refuted",
+}
 _TRENDS = {
     "level": "the constant needed levels off",
     "growing": "the constant needed keeps growing",
@@ -25,6 +33,10 @@ def _at_most(name: str, most: int) -> str:
     return f"{letter} ≤ {most}" if most < _LARGE else f"{letter} < 10^{len(str(most))}"
 
 
+def _instances(outcome: Outcome) -> int:
+    return min(outcome.applicable, outcome.search.distinct or outcome.applicable)
+
+
 def _extent(outcome: Outcome) -> str:
     """As "on 24 instances, with at most 3 points and T ≤ 4"."""
     sizes = [f"at most {counted(outcome.max_points, 'point')}"] * bool(outcome.max_points)
@@ -33,9 +45,8 @@ def _extent(outcome: Outcome) -> str:
         is_letter = len("".join(map(span_text, symbol(name))).partition("_")[0]) == 1
         if ends and is_count and is_letter and name not in outcome.search.units:
             sizes += [_at_most(name, int(ends[1]))] * (int(ends[1]) > 1)
-    instances = min(outcome.applicable, outcome.search.distinct or outcome.applicable)
     within = f", with {listed(sizes[:_MOST_RANGES])}" if sizes else ""
-    return f"on {counted(instances, 'instance')}{within}"
+    return f"on {counted(_instances(outcome), 'instance')}{within}"
 
 
 def _reservations(outcome: Outcome) -> Iterator[str]:
@@ -51,11 +62,10 @@ def _worth(outcome: Outcome) -> str:
     if outcome.verdict == "proved":
         return "proved"
     if outcome.verdict == "proved-bounded" and outcome.proof is not None:
-        return f"proved only for {outcome.proof.scope}"
+        return f"proved only for {outcome.proof.bounds or outcome.proof.scope}"
     if outcome.verdict == "tested":
         return "; ".join([f"tested {_extent(outcome)}", *_reservations(outcome)])
-    words = {"unchecked": "not machine-checked", "refuted": "itself refuted"}
-    return words.get(outcome.verdict, f"not settled ({outcome.verdict})")
+    return _STANDINGS.get(outcome.verdict, "not settled")
 
 
 def _cautions(outcome: Outcome) -> list[str]:
@@ -64,41 +74,64 @@ def _cautions(outcome: Outcome) -> list[str]:
 
 def _of_the_failure(fault: Outcome) -> Iterator[str]:
     witness = fault.witness
-    if fault.verdict == "disputed":
-        yield "The argument is written, and no computation settles it."
-    elif witness is not None and witness.constructed:
+    if witness is not None and witness.constructed:
         if fault.constant and fault.constant.direction:
             yield "The growth is derived from the claim, and one member is evaluated exactly."
         else:
-            yield (
-                "A few members of the family are evaluated exactly; the formula for all of them is "
-                "written."
-            )
+            yield "The family's formula is written, and confirmed exactly on a few members."
     if witness is not None and witness.refutes == "construction":
         yield "This refutes only the construction; the statement may still hold."
     if fault.boundary_only:
         yield "Only boundary failures were found."
 
 
+def _of_the_failures(faults: Sequence[Outcome]) -> Iterator[str]:
+    if all(fault.verdict == "disputed" for fault in faults):
+        yield "The argument is written, and no computation settles it."
+    each = [list(_of_the_failure(fault)) for fault in faults]
+    for fault, texts in zip(faults, each, strict=True):
+        # What is true of some of the failing lines must not be said of all.
+        for text in texts:
+            is_shared = all(text in own for own in each)
+            yield text if is_shared else f"{text.removesuffix('.')} ({_name(fault, faults)})."
+
+
+def _name(outcome: Outcome, among: Sequence[Outcome]) -> str:
+    """Its place, if that tells it from the others."""
+    place = outcome.about.source.strip()
+    is_unique = sum(other.about.source.strip() == place for other in among) == 1
+    return place if place and is_unique else outcome.id
+
+
+def _of_the_repairs(repairs: Sequence[Outcome]) -> Iterator[str]:
+    """Nothing where the word after "Repair" says it all. Of several, only the weakest in full."""
+    if {repair.verdict for repair in repairs} in (set(), {"proved"}, {"unchecked"}):
+        return
+    if len(repairs) == 1:
+        yield f"The repaired line is {_worth(repairs[0])}."
+        return
+    counts = Counter(_STANDINGS.get(repair.verdict, "not settled") for repair in repairs)
+    tally = [f"{count} {'is' if count == 1 else 'are'} {words}" for words, count in counts.items()]
+    if len(tally) == 1:
+        yield f"The {len(repairs)} repaired lines are {next(iter(counts))}."
+    else:
+        yield f"Of the {len(repairs)} repaired lines, {listed(tally)}."
+    if tested := [repair for repair in repairs if repair.verdict == "tested"]:
+        which = "smallest test" if len(tested) > 1 else "test"
+        yield f"The {which} ran {_extent(min(tested, key=_instances))}."
+    elif bounded := [repair for repair in repairs if repair.verdict == "proved-bounded"]:
+        yield f"One is {_worth(bounded[0])}."
+    for clause in dict.fromkeys(text for repair in tested for text in _reservations(repair)):
+        names = [_name(repair, repairs) for repair in tested if clause in _reservations(repair)]
+        yield f"For {'each' if len(names) == len(repairs) else '; '.join(names)}, {clause}."
+
+
 def finding_limits(review: Review, finding: FindingReport) -> list[str]:
     """Sentences on the failure, and on the checks of its repair."""
     faults = [review[name] for name in finding.claims if is_fault(review[name])]
-    each = [list(_of_the_failure(fault)) for fault in faults]
-    sentences = [
-        # What is true of some of the failing lines must not be said of all.
-        text if all(text in own for own in each) else f"For {fault.id}: {text}"
-        for fault, texts in zip(faults, each, strict=True)
-        for text in texts
-    ]
     repairs = [review[name] for name in finding.repairs]
-    worths = {_worth(repair) for repair in repairs}
-    if len(worths) > 1:
-        sentences += [f"The repair of {r.about.repairs} is {_worth(r)}." for r in repairs]
-    elif worths - {"proved", "not machine-checked"}:
-        subject = "The repaired line is" if len(repairs) == 1 else "The repaired lines are"
-        sentences.append(f"{subject} {worths.pop()}.")
-    sentences += [text for repair in repairs for text in _cautions(repair)]
-    return list(dict.fromkeys(sentences))
+    cautions = (text for repair in repairs for text in _cautions(repair))
+    return list(dict.fromkeys([*_of_the_failures(faults), *_of_the_repairs(repairs), *cautions]))
 
 
 def result_limits(review: Review, result: ResultReport) -> list[str]:
