@@ -8,7 +8,9 @@ from verify.proofs.kernel.sums.expressions import (
     INFINITY,
     ZERO,
     Expression,
+    bind,
     constant,
+    instance,
     make,
     negation,
     replace,
@@ -23,7 +25,7 @@ from verify.proofs.sums.induction import bound_the_recurrences, by_induction, in
 from verify.proofs.sums.lemmas import by_lemmas
 from verify.proofs.sums.multipliers import by_multipliers
 from verify.proofs.sums.places import closed_sums, use_universal_facts
-from verify.proofs.sums.preparing import prepare, settle
+from verify.proofs.sums.preparing import add_up, prepare, settle
 from verify.proofs.sums.samples import unknowns_in
 
 _MOST_CORNERS = 2
@@ -76,6 +78,7 @@ def _tactics(draft: Draft) -> Iterator[Tactic]:
         )
         yield by_induction
         yield by_lemmas
+        yield _with_a_witness
         yield _at_the_premise
         yield _by_multiples_of_infinity
     yield partial(_by_quantifier, among=[f for f in draft.sequent.facts if f.operation != "all"])
@@ -129,6 +132,24 @@ def _one_side(draft: Draft) -> None:
         draft.apply("cases", opposite, fresh=_NO_POINT, by=Draft.close, is_quiet=True)
     draft.apply("have", last)
     draft.close()
+
+
+def _with_a_witness(draft: Draft) -> None:
+    """A sum that a premise makes positive has a positive term, where a strict goal may gain."""
+    [goal] = draft.goals
+    facts = (
+        fact for fact in draft.sequent.facts if fact.operation == "<" and fact not in draft.tried
+    )
+    positive = [f for f in facts if f.parts[0] is ZERO and f.parts[1].operation == "sum"]
+    if goal.operation != "<" or not positive or not space_of(total := positive[0].parts[1]):
+        raise Stuck
+    draft.tried |= {positive[0]}
+    point = draft.fresh(total)
+    nowhere = bind("all", point, space_of(total), algebra.at_most(instance(total, point), ZERO))
+    draft.say("As {}, one of its terms is positive.", positive[0])
+    draft.apply("cases", nowhere, fresh=point, by=_from_the_facts)
+    add_up(draft, {total: constant(-1)}, is_quiet=True)
+    draft.close_quietly()
 
 
 def _by_multiples_of_infinity(draft: Draft) -> None:

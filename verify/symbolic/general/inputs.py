@@ -50,8 +50,9 @@ class GeneralInputs(Unknowns):
 
     def __init__(self, path: GeneralPath, inputs: Inputs, coverage: Coverage) -> None:
         super().__init__(path, inputs.fixed, _MOST_MEMBERS, frozenset(), coverage)
-        self._least_points = inputs.claim.min_points
+        self.claim, self._least_points = inputs.claim, inputs.claim.min_points
         self.general_spaces: dict[SpaceName, GeneralSpace] = {}
+        self.families: dict[str, GeneralFamily] = {}
         self.entries: dict[str, Callable[[Any], Any]] = {}
         """For each variable that is a part of the present input, that part of a value."""
 
@@ -140,7 +141,8 @@ def _family(domain: Any, name: str, inputs: GeneralInputs) -> GeneralFamily:
     inputs.answers[name], space = [], inputs.space_of(domain._member)
     places = range(inputs.count("members", domain._least, domain._most))
     laws = [_law(space, f"{name}{k + 1}", inputs, lambda U, k=k: tuple(U[k])) for k in places]
-    return GeneralFamily(laws)
+    inputs.families[name] = family = GeneralFamily(laws)
+    return family
 
 
 def _event(domain: Any, name: str, inputs: GeneralInputs) -> GeneralEvent:

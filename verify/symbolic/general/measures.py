@@ -189,12 +189,27 @@ class GeneralFamily(Unlisted):
 
     def __init__(self, members: Sequence[GeneralLaw]) -> None:
         super().__init__(members[0].path)
-        self.members, self.space = tuple(members), members[0].space
+        self._members, self.space = tuple(members), members[0].space
         masses_of(*members)
+        self._events: dict[int, GeneralEvent] | None = {}
+
+    @property
+    def members(self) -> tuple[GeneralLaw, ...]:
+        self._events = None
+        return self._members
+
+    @property
+    def envelopes_read(self) -> int | None:
+        """On how many events the envelope was read, or None if more of the family was."""
+        return None if self._events is None else len(self._events)
 
     def envelope(self, event: Any) -> Any:
         points = self.space.event(event)
-        return maximum(member(points) for member in self.members)
+        if self.path.cases or self._events is None:
+            self._events = None
+        else:
+            self._events[id(points)] = points
+        return maximum(member(points) for member in self._members)
 
     def __iter__(self) -> Iterator[GeneralLaw]:
         return iter(self.members)

@@ -34,7 +34,7 @@ DEFAULT_BUDGET = 300_000
 def general_obligations(task: Task, *, budget: int = DEFAULT_BUDGET) -> Traced:
     """The obligations of every path, with the body's hints. Raises Obstacle if there are none.
 
-    The scope is whole unless a family has a varying number of members.
+    The scope is whole unless it matters how many members a family has.
     """
     if task.focus.interior or task.options.family is not None:
         raise Obstacle("a trace on every space takes no given family, and no boundary apart")
@@ -45,12 +45,32 @@ def general_obligations(task: Task, *, budget: int = DEFAULT_BUDGET) -> Traced:
             traces.append(_run(evaluator, path, coverage))
     except OutOfBudget:
         raise Exhausted("it has too many cases, or too much work, to be traced") from None
-    made = dict.fromkeys(t.obligation for t in traces if t.obligation.goals or t.obligation.defined)
+    needed = _with_enough_members(traces, coverage)
+    made = dict.fromkeys(t.obligation for t in needed if t.obligation.goals or t.obligation.defined)
     if not any(trace.obligation.goals and not trace.refusal for trace in traces):
         refusals = (trace.refusal for trace in traces if trace.refusal)
         raise next(refusals, Obstacle("nothing meets its premises, or it asserts nothing"))
     coverage.paths = len(made)
     return Traced(tuple(made), coverage, cross_check(evaluator, traces, coverage))
+
+
+def _with_enough_members(traces: list[GeneralTrace], coverage: Coverage) -> list[GeneralTrace]:
+    """A family whose envelope alone is read, on k events, acts as k of its members would.
+
+    So up to k members cover every number of them, and the traces with more are not needed.
+    """
+    needed = traces
+    for name in dict.fromkeys(name for trace in traces for name in trace.inputs.families):
+        families = [t.inputs.families[name] for t in traces if name in t.inputs.families]
+        reads = [family.envelopes_read for family in families]
+        least, most = coverage.counts[name, "members"]
+        enough = max(least, *(read or 0 for read in reads))
+        is_uniform = not isinstance(traces[0].inputs.claim.inputs[name], Dependent)
+        if is_uniform and None not in reads and enough <= most:
+            del coverage.counts[name, "members"]
+            needed = [t for t in needed if t.inputs.answers.get(name, [0])[0] <= enough]
+    coverage.is_cut &= any(what != "entries" for _, what in coverage.counts)
+    return needed
 
 
 def _run(evaluator: Evaluator, path: GeneralPath, coverage: Coverage) -> GeneralTrace:

@@ -139,6 +139,13 @@ def tail_of_squares(m, T):
     return le(sum(Fraction(1, t * t) for t in range(m + 1, T + 1)), Fraction(1, m))
 
 
+@claim(p=LAW, q=LAW, eta=POSITIVE)
+def dense_part(p, q, eta):
+    A = p.space.event(x for x in p.space if p[x] > eta * q[x])
+    require("A has mass", p(A) > 0)
+    return gt(p(A), eta * q(A))
+
+
 @claim(n=integers(0))
 def squares(n):
     return eq(sum(k * k for k in range(n + 1)), Fraction(n * (n + 1) * (2 * n + 1), 6))

@@ -10,6 +10,7 @@ from tests.verify.proofs.sums.statements import LAW, UNIT, pinsker
 from verify import (
     claim,
     distributions,
+    events,
     families,
     hint,
     integers,
@@ -303,10 +304,30 @@ def test_the_scope_is_whole_unless_a_family_is_cut():
 
     @claim(U=families(max_members=2))
     def members(U):
-        return le(U.envelope(U.space.whole), 1)
+        return le(len(U), 2)
 
     assert not traced(members).scope.is_whole
     assert "up to 2 members in U" in scope_text(traced(members).scope)
+
+
+@claim(U=families(max_members=2), A=events(), B=events(), C=events())
+def envelopes(U, A, B, C, read=None):
+    return le(read(U, A, B, C), 3)
+
+
+@pytest.mark.parametrize(
+    ("read", "paths", "is_whole"),
+    [
+        (lambda U, A, B, C: U.envelope(A) + U.envelope(A), 1, True),
+        (lambda U, A, B, C: U.envelope(A) + U.envelope(B), 2, True),
+        (lambda U, A, B, C: U.envelope(A) + U.envelope(B) + U.envelope(C), 2, False),
+        (lambda U, A, B, C: sum(mu(A) for mu in U), 2, False),
+        (lambda U, A, B, C: sum(0 * U.envelope(A) for _ in U.space), 2, False),
+    ],
+)
+def test_as_many_members_as_envelopes_are_read_cover_every_family(read, paths, is_whole):
+    found = traced(envelopes.variant(read=read))
+    assert (len(found.obligations), found.scope.is_whole) == (paths, is_whole)
 
 
 def test_laws_on_two_spaces_are_not_mixed():
