@@ -16,7 +16,7 @@ MARKUP = [
     "</pre></title></style><h1>heading</h1>",
     "[a link](page.html) ![a picture](picture.png) <page.html>",
     "*stars* __lines__ `ticks` ~~waves~~ &amp; &#60; back\\slash",
-    "{{ 7 * 7 }} {% raw %}",
+    "{{ review }} {% raw %}",
     r"$\href{page.html}{x}$ $\style{color:red}{x}$",
 ]
 

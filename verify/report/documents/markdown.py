@@ -18,12 +18,6 @@ from verify.report.typeset.markdown_text import block, inline
 from verify.report.typeset.notation import prose
 from verify.report.typeset.tex import Span
 
-_CONVENTIONS = (
-    "Only what follows “says” is quoted; the rest is ours. In a witness, points are numbered from "
-    "0 unless they have labels, and a distribution is the list of its masses. A repair is “proved” "
-    "or “tested” if the corrected line is; that does not check the rest of the proof."
-)
-
 
 def review_as_markdown(review: Review, with_recheck: bool = False) -> str:
     """`with_recheck` says that recheck.py lies beside the report."""
@@ -70,10 +64,25 @@ def _corrections(review: Review) -> Iterator[str]:
             yield f"  - {block([*finding_title(finding), f' ({aside}).'])}"
 
 
+def _conventions(review: Review) -> Iterator[str]:
+    if any(finding.quote for finding in review.findings):
+        yield "Only what follows “says” is quoted; the rest is ours."
+    if any(outcome.witness and outcome.witness.spaces for outcome in review.claims):
+        yield (
+            "In a witness, points are numbered from 0 unless they have labels, and a distribution "
+            "is the list of its masses."
+        )
+    if any(finding.repairs for finding in review.findings):
+        yield (
+            "A repair is “proved” or “tested” if the corrected line is; that does not check the "
+            "rest of the proof."
+        )
+
+
 def _findings(review: Review) -> Iterator[str]:
     groups = [group for group in overview.finding_groups(review) if group.stakes != "trifle"]
     if groups:
-        yield from ("## Findings", _CONVENTIONS)
+        yield from ("## Findings", " ".join(_conventions(review)))
     for group in groups:
         yield f"### {HEADINGS[group.stakes]}"
         yield from (finding_text(review, finding, number) for number, finding in group.findings)

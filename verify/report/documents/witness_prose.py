@@ -9,7 +9,7 @@ from verify.outcomes.review import Illustration
 from verify.outcomes.rows import Shown
 from verify.outcomes.witness import ShownRelation, Witness
 from verify.report.documents.wording import counted
-from verify.report.typeset.expressions import expression_tex
+from verify.report.typeset.expressions import expression_tex, with_expressions
 from verify.report.typeset.notation import as_tex, numbers, symbol
 from verify.report.typeset.tex import MathSpan, Span, split_mathematics
 
@@ -51,10 +51,8 @@ def step_name(name: str) -> list[Span]:
 
 
 def statement_spans(statement: str) -> list[Span]:
-    """A statement is in words and ``$…$``, or else is one formula typed as code."""
-    whole = step_name(statement) if "$" not in statement else []
-    is_formula = len(whole) == 1 and isinstance(whole[0], MathSpan)
-    return whole if is_formula else list(split_mathematics(statement))
+    """Its formulas are in ``$…$``, or else are typed as code."""
+    return list((split_mathematics if "$" in statement else with_expressions)(statement))
 
 
 def _joined(left: Sequence[Span], sign: str, right: Span) -> list[Span]:

@@ -5,13 +5,15 @@ The text is only parsed, and never run. Whatever is not arithmetic stays text.
 
 import ast
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Iterator
 
 from verify.report.typeset.notation import letter_tex
+from verify.report.typeset.tex import MathSpan, Span
 
 _LONGEST_EXPRESSION = 1200
 _AS_PYTHON = str.maketrans({"·": "*", "−": "-", "^": "**", "≤": "<=", "≥": ">=", "≠": "!="})
-_AS_NAMES = str.maketrans({"∞": "INFINITY", "∅": "EMPTY"})
+_AS_NAMES = str.maketrans({"∞": "INFINITY", "∅": "EMPTY", "↦": ":"})
 _CONSTANTS = {"INFINITY": r"\infty", "EMPTY": r"\emptyset", "PI": r"\pi"}
 _OPERATOR_NAMES = ("log", "ln", "exp", "min", "max", "det", "sin", "cos")
 _FENCES = {
@@ -24,6 +26,10 @@ _SIGNS: dict[type[ast.AST], str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: r"\cdot", ast.Div: "/", ast.Eq: "="},
     **{ast.Lt: "<", ast.Gt: ">", ast.LtE: r"\le", ast.GtE: r"\ge", ast.NotEq: r"\ne"},
 }
+# Python would drop a comment, read 0x1 as a number, and take f*(x) for a product.
+_MISREAD = re.compile(r"[#\\\n:]|\b\d+[_a-zA-Z]|[^\W\d]\*\(\w+\)")
+_OPERATORS = "-−+*·/^@<>=≤≥≠"
+_MOST_WORDS = 120
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 
 
@@ -33,8 +39,8 @@ def expression_tex(text: str) -> str | None:
     >>> print(expression_tex("(2*log(6), x**2/(1 + x))"))
     (2\log(6), x^{2} / (1 + x))
     """
-    # Python would drop a comment, and would read 0x1 or 1_0 as a number.
-    if len(text) > _LONGEST_EXPRESSION or re.search(r"[#\\\n]|\b\d+[_a-zA-Z]", text):
+    is_respelled = unicodedata.normalize("NFKC", text) != text
+    if len(text) > _LONGEST_EXPRESSION or is_respelled or _MISREAD.search(text):
         return None
     source = text.strip().translate(_AS_PYTHON).translate(_AS_NAMES)
     try:
@@ -44,6 +50,33 @@ def expression_tex(text: str) -> str | None:
         return None
     # Brackets around one value make no tuple in Python, but they are the value's own.
     return f"({tex})" if tree.col_offset else tex
+
+
+def with_expressions(text: str) -> Iterator[Span]:
+    """Words, with the formulas that were typed among them as code. A formula is whole or absent."""
+    words, start = text.split(), 0
+    if len(words) > _MOST_WORDS:
+        yield text
+        return
+    while start < len(words):
+        yield " " * bool(start)
+        for end in range(len(words), start, -1):
+            run = " ".join(words[start:end])
+            core = run.rstrip(",.;:")
+            is_cut = (start and words[start - 1][-1] in _OPERATORS) or (
+                end < len(words) and words[end][0] in _OPERATORS
+            )
+            is_cut = is_cut or (start and words[start] in ("-", "−"))
+            if not is_cut and (tex := _formula_tex(core)):
+                yield from (MathSpan(tex, core), run[len(core) :])
+                break
+        else:
+            yield words[start]
+        start = end
+
+
+def _formula_tex(text: str) -> str | None:
+    return expression_tex(text) if set(text) & set(_OPERATORS) or re.search(r"\w\(", text) else None
 
 
 def _binding(node: ast.expr) -> int:
@@ -88,6 +121,10 @@ def _bare(node: ast.expr, source: str) -> str:
             return f"({_listed(items, source)})" if is_bracketed else _listed(items, source)
         case ast.Set(elts=items):
             return rf"\{{{_listed(items, source)}\}}"
+        case ast.Dict(keys=keys, values=values) if all(keys):
+            pairs = zip(filter(None, keys), values, strict=True)
+            entries = (_listed(pair, source, r" \mapsto ") for pair in pairs)
+            return rf"\{{{', '.join(entries)}\}}"
         case ast.List(elts=rows) if rows and all(isinstance(row, ast.List) for row in rows):
             lines = (_listed(getattr(row, "elts", ()), source, " & ") for row in rows)
             return r"\begin{pmatrix}" + r" \\ ".join(lines) + r"\end{pmatrix}"

@@ -39,7 +39,7 @@ _TOKEN = re.compile(r"[A-Za-z]+|\d+(?:\.\d+)?|[⁻⁰¹²³⁴-⁹]+|.", re.DOTA
 # "mK" and "dT" are products, but "is" and "If" are words.
 _PLAIN = re.compile(r"[0-9()\[\]+=<>/|,.:' -]+|[A-Za-z][A-Z]?")
 _MARK = re.compile(f"[_^√=<>⁻²³{re.escape(''.join({*_TEX, *_ACCENTS} - set('{}…*')))}]")
-_NUMBERS = re.compile(r"[\d\s(){}/,.∅∞↦−-]+")
+_NUMBERS = re.compile(r"[\d\s(){}\[\]/,.∅∞↦−-]+")
 _TIMES = re.compile(r"(?<=[\d)])\*(?=[\w(√])|(?<=\w)\*(?=[\w√])|(?<= )\*(?= )")
 _APPLIED = re.compile(r"\b(log|ln|exp)\(")
 _LONGEST_FORMULA = 400

@@ -9,7 +9,7 @@ from tests.verify.report.samples import MARKUP, Parsed, refuted, review_full_of,
 from verify.outcomes.caution import Caution
 from verify.outcomes.outcome import Description, Outcome
 from verify.outcomes.proof import ProofReport
-from verify.outcomes.repair import Repair
+from verify.outcomes.repair import Repair, Shortfall
 from verify.outcomes.review import Illustration
 from verify.outcomes.rows import Shown
 from verify.report.documents.claim_code import without_prose
@@ -70,7 +70,7 @@ def test_a_proof_shows_its_lines_and_certificate_and_a_failed_one_its_open_goal(
 
 def test_the_page_has_all_that_a_finding_says():
     guess = Repair("premise", "Assume more.", "tested", instances=80)
-    fault = replace(refuted(), repairs=(guess,), repair_shortfalls=("no-constant",))
+    fault = replace(refuted(), repairs=(guess,), repair_shortfalls=(Shortfall("no-constant"),))
     shown = Illustration(fault.id, "Toss <<n>> coins.", (Shown("n", "7"),))
     review = review_of(
         fault, quote="Theirs.", reading="Ours.", limits="Thin.", illustrations=(shown,)
