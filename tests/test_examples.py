@@ -11,7 +11,7 @@ import pytest
 from verify import Claim, check, rationals
 
 FILES = sorted((Path(__file__).parent.parent / "examples").glob("*.py"))
-SEEDS = range(5)
+SEEDS = [0, pytest.param(1, marks=pytest.mark.slow)]
 
 # Each false statement, with the points and the largest denominator of a known witness.
 FALSE = {
@@ -75,7 +75,9 @@ def test_examples_use_only_public_names(path):
     assert not [n.module for n in nodes if isinstance(n, ast.ImportFrom) and "." in n.module]
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    "seed", [*SEEDS, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 3, 4))]
+)
 @pytest.mark.parametrize("name", FALSE)
 def test_false_statements_get_small_witnesses(name, seed):
     outcome, (points, denominator) = outcome_of(name, seed), FALSE[name]
@@ -84,13 +86,19 @@ def test_false_statements_get_small_witnesses(name, seed):
     assert largest_denominator(list(outcome.witness.inputs.values())) <= denominator
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TRUE)
-def test_true_statements_pass_on_many_real_instances(name, seed):
-    outcome = outcome_of(name, seed)
-    assert outcome.verdict == "tested"
+def test_true_statements_survive_the_whole_search(name):
+    outcome = outcome_of(name, 0)
+    assert outcome.passed
     assert outcome.undecided == 0
     assert outcome.applicable - outcome.trivial >= 500
+
+
+def test_pinsker_is_proved_for_every_finite_space():
+    outcome = check(claims()["pinsker"])
+    assert (outcome.verdict, outcome.proof.certificate["prover"]) == ("proved", "sums")
+    assert outcome.proof.scope.startswith("every finite space")
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -99,11 +107,12 @@ def test_tightness_tells_a_sharp_constant_from_a_weak_one(seed):
     assert 0.249 < outcome_of("weak_pinsker", seed).tightness <= 0.25
 
 
+@pytest.mark.slow
 def test_a_premise_that_random_pairs_rarely_meet_is_still_exercised():
     narrow = claims()["post_processing"].variant(
         ratio=rationals(1, "21/20"), delta=rationals(0, "1/1000")
     )
     outcome = check(narrow, solver=False)
-    assert outcome.verdict == "tested"
+    assert outcome.passed
     assert outcome.applicable >= 500
     assert outcome.tightness > 0.5

@@ -27,9 +27,11 @@ def code_cells(notebook):
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
-def kinds(cell):
-    """For each output, its kind and the formats that it comes in."""
-    return [(output.output_type, sorted(output.get("data", ()))) for output in cell.outputs]
+def shown(cell):
+    """Its text in full, and the formats of the rest: a picture's bytes vary with the machine."""
+    printed = "".join(output.get("text", "") for output in cell.outputs)
+    displayed = [output["data"] for output in cell.outputs if "data" in output]
+    return printed, [sorted(data) if "image/png" in data else dict(data) for data in displayed]
 
 
 def texts(notebook):
@@ -43,11 +45,13 @@ def test_all_four_are_found():
     assert len(NOTEBOOKS) == 4
 
 
+@pytest.mark.slow
 @each_notebook
 def test_it_runs_and_shows_what_was_committed(path, tmp_path):
     committed, fresh = nbformat.read(path, 4), nbformat.read(path, 4)
     NotebookClient(fresh, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()
-    assert list(map(kinds, code_cells(fresh))) == list(map(kinds, code_cells(committed)))
+    for new, old in zip(code_cells(fresh), code_cells(committed), strict=True):
+        assert shown(new) == shown(old), new.source
     assert not list(tmp_path.iterdir())
 
 

@@ -241,7 +241,7 @@ def _constant_statement(task: Task, step: FailingStep, factor: ClosedForm) -> st
             yield "left", step.left_constant, factor.reciprocal().times(step.left_constant)
 
     text = f"{_opening('Multiply', step, task)} the right side by {form_text(factor)}"
-    if factor.unit or factor.rational.denominator > 10:
+    if factor.unit or (factor.rational.denominator > 10 and "/" in form_text(factor)):
         text += f" ≈ {approximate(factor.value()):.6g}"
     for side, old, new in sorted(changes(), key=lambda change: len(form_text(change[2]))):
         was = form_text(ClosedForm(old))

@@ -63,7 +63,14 @@ class Description:
 
 @dataclass(frozen=True)
 class Outcome:
-    """The verdict on one claim, and how much it is worth."""
+    """The verdict on one claim, and how much it is worth. It prints and displays itself.
+
+    `passed` is true for "proved", "proved-bounded" and "tested". A refutation has a `witness`, an
+    `interior_witness` if that one is a boundary case, and `steps` with their own. A pass has its
+    `proof`, or the obstacle to one; the `instances` tried, of which `applicable` met the premises;
+    the sizes and values `reached`; and its `tightness`. `constant` is about a "≲", `error` about
+    a crash, and `cautions` are warnings. `repairs` is filled by `repair`.
+    """
 
     id: str
     verdict: Verdict

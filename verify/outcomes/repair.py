@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from verify.outcomes.proof import ProofReport, proof_rows
+from verify.outcomes.proof import ProofReport
 from verify.outcomes.rows import Row
 
 Lack: TypeAlias = Literal[
@@ -58,8 +58,9 @@ def repair_rows(repairs: Sequence[Repair], shortfalls: Sequence[Shortfall]) -> I
         yield "repair", repair.statement
         guess = f": a guess, which held on {repair.instances:,} instances" * repair.is_guess
         yield "", f"Then it is {repair.verdict}{guess}."
-        if repair.proof is not None and repair.proof.scope:
-            yield from proof_rows(repair.proof)
+        if repair.proof is not None and repair.is_guess and repair.proof.scope:
+            yield "", f"It is proved for {repair.proof.scope}."
+        yield from (("", f"  {line}") for line in (repair.proof.lines if repair.proof else ()))
     for shortfall in shortfalls:
         place = f' (In "{shortfall.step}".)' if shortfall.step else ""
         yield "tried too" if repairs else "no repair", _SHORTFALLS[shortfall.kind] + place
