@@ -9,7 +9,7 @@ from constructions.exact.rationals import approximate
 from verify.engine import searches
 from verify.engine.extremes import extremes
 from verify.engine.settlement import GLANCE, Settlement
-from verify.evaluation.edits import ClosedForm, StepEdit
+from verify.evaluation.edits import ExactFactor, StepEdit
 from verify.evaluation.task import Task
 from verify.outcomes.outcome import Outcome
 from verify.outcomes.repair import Lack, Repair, Shortfall
@@ -152,7 +152,7 @@ class _Mender:
         """A search cannot vouch for a constant that it met at its own edge; only a proof can."""
         factor = ratio if step.needs_more else 1 / ratio
 
-        def serves(form: ClosedForm) -> bool:
+        def serves(form: ExactFactor) -> bool:
             value = approximate(form.value())
             return value != 1 and (value if step.needs_more else 1 / value) > attained * (1 - 1e-11)
 
@@ -167,7 +167,7 @@ class _Mender:
         return self._try_factors(task, step, factors, needs_proof=is_at_edge or is_growing)
 
     def _try_factors(
-        self, task: Task, step: FailingStep, factors: list[ClosedForm], needs_proof: bool
+        self, task: Task, step: FailingStep, factors: list[ExactFactor], needs_proof: bool
     ) -> bool:
         for factor in factors[:_MOST_CONSTANTS]:
             edited = task.focused(step_edit=StepEdit(step.name, factor=factor))
@@ -215,7 +215,7 @@ def _is_other(premises: Premises, shapes: list[object]) -> bool:
     return len(premises) == 1 and premises[0].shape not in shapes
 
 
-def _matched(step: FailingStep, factor: float) -> list[ClosedForm]:
+def _matched(step: FailingStep, factor: float) -> list[ExactFactor]:
     """Closed forms for the factor. What is simple may be the constant that it leads to."""
     scales = {step.right_constant / step.left_constant, step.right_constant, 1 / step.left_constant}
     found = [
@@ -233,8 +233,8 @@ def _opening(verb: str, step: FailingStep, task: Task) -> str:
     return f'In "{step.name}"{apart}, {verb.lower()}'
 
 
-def _constant_statement(task: Task, step: FailingStep, factor: ClosedForm) -> str:
-    def changes() -> Iterator[tuple[str, Fraction, ClosedForm]]:
+def _constant_statement(task: Task, step: FailingStep, factor: ExactFactor) -> str:
+    def changes() -> Iterator[tuple[str, Fraction, ExactFactor]]:
         if step.right_constant != 1:
             yield "right", step.right_constant, factor.times(step.right_constant)
         if step.left_constant != 1:
@@ -244,6 +244,6 @@ def _constant_statement(task: Task, step: FailingStep, factor: ClosedForm) -> st
     if factor.unit or (factor.rational.denominator > 10 and "/" in form_text(factor)):
         text += f" ≈ {approximate(factor.value()):.6g}"
     for side, old, new in sorted(changes(), key=lambda change: len(form_text(change[2]))):
-        was = form_text(ClosedForm(old))
+        was = form_text(ExactFactor(old))
         return f"{text}; that is, write {form_text(new)} for {was} on the {side}."
     return f"{text}."

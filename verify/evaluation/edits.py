@@ -37,7 +37,7 @@ _ORDER = {"≤": operator.le, "<": operator.lt, "≥": operator.ge, ">": operato
 
 
 @dataclass(frozen=True)
-class ClosedForm:
+class ExactFactor:
     """A rational times one of `UNITS`, or divided by it."""
 
     rational: Fraction
@@ -48,11 +48,11 @@ class ClosedForm:
         unit = UNITS[self.unit]()
         return self.rational / unit if self.divides else self.rational * unit
 
-    def times(self, factor: Fraction) -> "ClosedForm":
-        return ClosedForm(self.rational * factor, self.unit, self.divides)
+    def times(self, factor: Fraction) -> "ExactFactor":
+        return ExactFactor(self.rational * factor, self.unit, self.divides)
 
-    def reciprocal(self) -> "ClosedForm":
-        return ClosedForm(1 / self.rational, self.unit, not self.divides)
+    def reciprocal(self) -> "ExactFactor":
+        return ExactFactor(1 / self.rational, self.unit, not self.divides)
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class StepEdit:
 
     step: str
     symbol: str = ""
-    factor: ClosedForm | None = None
+    factor: ExactFactor | None = None
     mirrored: bool = False
 
     def applied(self, statement: Statement) -> Statement:

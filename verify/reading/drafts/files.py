@@ -28,14 +28,14 @@ END_DOCUMENT = re.compile(r"\\end\s*\{document\}")
 
 
 @dataclass
-class Draft:
+class Manuscript:
     text: str = ""
     packages: list[str] = field(default_factory=list)
     """The text of the style files that lie beside the draft."""
     notes: list[str] = field(default_factory=list)
 
 
-def read_draft(main: Path) -> Draft:
+def read_draft(main: Path) -> Manuscript:
     """Raises InputError, naming the file, if one is missing or includes itself."""
     joiner = _Joiner(main.parent)
     joiner.draft.text = END_DOCUMENT.split(joiner.text_of(main, ()))[0]
@@ -47,7 +47,7 @@ class _Joiner:
         self._folder, self._characters, self._files = folder, 0, 0
         self._is_preamble = True
         self._styles: set[Path] = set()
-        self.draft = Draft()
+        self.draft = Manuscript()
 
     def _read(self, path: Path) -> str:
         try:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from constructions.errors import InputError
 from verify.reading.drafts.prose import as_text, formulas_in
 from verify.reading.drafts.structure import DraftResult, Structure
-from verify.reading.formulas.expressions import Expression
+from verify.reading.formulas.expressions import Part
 from verify.reading.formulas.python_source import claim_source
 from verify.reading.formulas.question import read_question
 
@@ -57,7 +57,7 @@ def _literal(text: str, indent: int) -> str:
     return f"\n{' ' * indent}".join(map(quoted, pieces))
 
 
-def _is_a_condition(link: Expression) -> bool:
+def _is_a_condition(link: Part) -> bool:
     """Whether it is like x > 0 or n = 2m, which a statement assumes and does not assert."""
     lone = [side for side in link.parts if side.kind == "name"]
     is_plain = all(side in lone or not side.names() for side in link.parts)

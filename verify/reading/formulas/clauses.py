@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from verify.reading.formulas.constant_parts import refuse_huge
-from verify.reading.formulas.expressions import Expression, Place
+from verify.reading.formulas.expressions import Part, Place
 from verify.reading.formulas.functions import random_variables
 from verify.reading.formulas.grammar import parse
 from verify.reading.formulas.phrases import Reader
 from verify.reading.formulas.tokens import Token, tokens
 
-Clause = tuple[str, Expression]
+Clause = tuple[str, Part]
 """A chain or a lone value, with the separator before it."""
 
 
@@ -37,7 +37,7 @@ def _clauses(text: str, reader: Reader) -> list[Clause]:
 
 def read_clauses(
     formula: str, given: Sequence[str], reader: Reader
-) -> tuple[list[Expression], list[Expression]]:
+) -> tuple[list[Part], list[Part]]:
     """The goals, and the conditions. A formula may carry its own: "… for x > 0", "x > 0 ⟹ …"."""
     clauses = _clauses(formula, reader)
     separators = [separator for separator, _ in clauses]
@@ -60,10 +60,10 @@ def read_clauses(
     )
 
 
-def _spread(clauses: list[Clause]) -> Iterator[Expression]:
+def _spread(clauses: list[Clause]) -> Iterator[Part]:
     """Whole chains from the shorthands "a, b > 0", "0 < a, b < 1" and "X ⊥ Y | Z"."""
-    waiting: list[Expression] = []
-    opening: Expression | None = None
+    waiting: list[Part] = []
+    opening: Part | None = None
     for (_, clause), (separator, following) in pairwise([*clauses, ("", None)]):
         if clause.kind != "chain":
             waiting.append(clause)
@@ -89,7 +89,7 @@ def _spread(clauses: list[Clause]) -> Iterator[Expression]:
             raise name.place.mistake("a condition needs a relation, as in x > 0")
 
 
-def _closes(opening: Expression, clause: Expression) -> bool:
+def _closes(opening: Part, clause: Part) -> bool:
     (low, *first), (second, *high) = opening.parts, clause.parts
     relations = {*opening.value, *clause.value}
     return (
@@ -101,11 +101,11 @@ def _closes(opening: Expression, clause: Expression) -> bool:
     )
 
 
-def _links(chain: Expression) -> Iterator[Expression]:
+def _links(chain: Part) -> Iterator[Part]:
     """Relations of two sides each. Independence has a third, for what is given."""
 
-    def link(relation: str, *sides: Expression) -> Expression:
-        return Expression("chain", chain.place, sides, (relation,))
+    def link(relation: str, *sides: Part) -> Part:
+        return Part("chain", chain.place, sides, (relation,))
 
     if {"→", "⊥"} & set(chain.value):
         yield from _independences(chain)
@@ -120,7 +120,7 @@ def _links(chain: Expression) -> Iterator[Expression]:
             yield link(relation, left, right)
 
 
-def _independences(chain: Expression) -> Iterator[Expression]:
+def _independences(chain: Part) -> Iterator[Part]:
     groups = [random_variables(part) for part in chain.parts]
     if chain.value == ("⊥",):
         triples = [(*groups, ())[:3]]
@@ -131,4 +131,4 @@ def _independences(chain: Expression) -> Iterator[Expression]:
     else:
         raise chain.place.mistake("write X ⊥ Y, X ⊥ Y | Z, or a Markov chain X → Y → Z")
     for triple in triples:
-        yield Expression("information", chain.place, sum(triple, ()), ("⊥", *map(len, triple)))
+        yield Part("information", chain.place, sum(triple, ()), ("⊥", *map(len, triple)))

@@ -7,7 +7,7 @@ from functools import reduce
 
 import flint
 
-from verify.reading.formulas.expressions import Expression
+from verify.reading.formulas.expressions import Part
 
 MAX_DIGITS = 100_000
 MIRRORED = {"≤": "≥", "<": ">", "≥": "≤", ">": "<"}
@@ -17,7 +17,7 @@ _LARGEST_ARGUMENT |= dict.fromkeys(("sinh", "cosh"), _LARGEST_ARGUMENT["exp"])
 _TOO_LARGE = f"this is too large to compute with: it would have over {MAX_DIGITS:,} digits"
 
 
-def refuse_huge(part: Expression) -> flint.arb | None:
+def refuse_huge(part: Part) -> flint.arb | None:
     """Roughly the part's value, if it is constant. Raises InputError before a huge one is made."""
     rough = [refuse_huge(inner) for inner in part.parts]
     if part.kind == "^" and rough[1] is not None:
@@ -58,7 +58,7 @@ def _rough_call(name: str, arguments: list[flint.arb]) -> flint.arb | None:
     return flint.arb(2) ** first if name == "binom" else None
 
 
-def rational_value(part: Expression) -> Fraction | None:
+def rational_value(part: Part) -> Fraction | None:
     """The value of plain arithmetic on numbers, and None for anything else."""
     if part.kind == "number":
         return Fraction(part.value)
@@ -79,7 +79,7 @@ def rational_value(part: Expression) -> Fraction | None:
     return None
 
 
-def _line(part: Expression, name: Expression) -> tuple[Fraction, Fraction] | None:
+def _line(part: Part, name: Part) -> tuple[Fraction, Fraction] | None:
     """(a, b) if the part is written as a·name + b."""
     if (value := rational_value(part)) is not None:
         return Fraction(0), value
@@ -98,7 +98,7 @@ def _line(part: Expression, name: Expression) -> tuple[Fraction, Fraction] | Non
     return None
 
 
-def solved(link: Expression) -> Expression:
+def solved(link: Part) -> Part:
     """A relation that is linear in its one variable, with that variable alone on the left."""
     names = {part for part in link.walk() if part.kind == "name" and not part.parts}
     if link.kind != "chain" or link.value[0] not in {*MIRRORED, "≠"} or len(names) != 1:
@@ -109,6 +109,6 @@ def solved(link: Expression) -> Expression:
         return link
     relation = MIRRORED.get(link.value[0], "≠") if slope < 0 else link.value[0]
     end = (right[1] - left[1]) / slope
-    side = Expression("number", link.place._replace(end=link.place.start), (), abs(end))
-    side = Expression("negative", side.place, (side,)) if end < 0 else side
-    return Expression("chain", link.place, (name, side), (relation,))
+    side = Part("number", link.place._replace(end=link.place.start), (), abs(end))
+    side = Part("negative", side.place, (side,)) if end < 0 else side
+    return Part("chain", link.place, (name, side), (relation,))

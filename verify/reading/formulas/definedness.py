@@ -4,7 +4,7 @@ import dataclasses
 from dataclasses import dataclass
 
 from verify.reading.formulas.constant_parts import solved
-from verify.reading.formulas.expressions import Expression
+from verify.reading.formulas.expressions import Part
 from verify.reading.formulas.functions import number
 from verify.reading.formulas.indices import entries, free_names
 from verify.reading.formulas.question import Question
@@ -14,22 +14,22 @@ from verify.reading.formulas.question import Question
 class Need:
     """`question` asks whether the condition always holds. Within a sum there is none."""
 
-    part: Expression
-    condition: Expression
+    part: Part
+    condition: Part
     question: Question | None
 
 
-def _operand_and_sign(part: Expression) -> tuple[Expression, str] | None:
+def _operand_and_sign(part: Part) -> tuple[Part, str] | None:
     match part:
-        case Expression("/", _, (_, below)):
+        case Part("/", _, (_, below)):
             return below, "≠"
-        case Expression("call", _, (value, *_), "log" | "Gamma"):
+        case Part("call", _, (value, *_), "log" | "Gamma"):
             return value, ">"
-        case Expression("call", _, (value, *_), "sqrt" | "factorial"):
+        case Part("call", _, (value, *_), "sqrt" | "factorial"):
             return value, "≥"
-        case Expression("^", _, (base, exponent)) if exponent.kind != "number":
+        case Part("^", _, (base, exponent)) if exponent.kind != "number":
             return base, ">"
-        case Expression("^", _, (base, exponent)) if exponent.value.denominator > 1:
+        case Part("^", _, (base, exponent)) if exponent.value.denominator > 1:
             return base, "≥"
     return None
 
@@ -39,7 +39,7 @@ def needs_of(question: Question) -> list[Need]:
     clauses = [*question.premises, *question.definitions.values(), *question.goals]
     known = {*question.scalars, *question.definitions, question.length}
     known |= {*question.laws, *question.random_variables}
-    needs: dict[Expression, Need] = {}
+    needs: dict[Part, Need] = {}
     for position, clause in enumerate(clauses):
         for part in clause.walk():
             if (found := _operand_and_sign(part)) is None or found[0].kind in (
@@ -51,7 +51,7 @@ def needs_of(question: Question) -> list[Need]:
             is_in_sum = not known.issuperset(free_names(operand))
             if is_in_sum and entries(operand):
                 operand, sign = entries(operand)[0], ">"
-            condition = Expression("chain", part.place, (operand, number(0, part.place)), (sign,))
+            condition = Part("chain", part.place, (operand, number(0, part.place)), (sign,))
             earlier = question.premises[:position]
             asked = dataclasses.replace(question, goals=[condition], premises=earlier)
             needs.setdefault(condition, Need(part, solved(condition), None if is_in_sum else asked))

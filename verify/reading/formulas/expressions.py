@@ -55,13 +55,13 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Expression:
+class Part:
     kind: Kind
     place: Place = field(compare=False)
-    parts: tuple[Expression, ...] = ()
+    parts: tuple[Part, ...] = ()
     value: Any = None
 
-    def walk(self) -> Iterator[Expression]:
+    def walk(self) -> Iterator[Part]:
         """Each part before the whole."""
         for part in self.parts:
             yield from part.walk()
@@ -76,5 +76,5 @@ class Doubt:
     """A place that could be read in two ways, and the reading that was taken."""
 
     typed: str
-    taken: Expression
+    taken: Part
     advice: str = ""

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from verify.reading.formulas.expressions import Expression, Place
+from verify.reading.formulas.expressions import Part, Place
 
 
 class Meaning(NamedTuple):
@@ -49,48 +49,46 @@ NAMED = {
 """Letters, with their scripts, that name a function when a bracket follows."""
 
 
-def number(value: Fraction | int, place: Place) -> Expression:
-    return Expression("number", place, (), Fraction(value))
+def number(value: Fraction | int, place: Place) -> Part:
+    return Part("number", place, (), Fraction(value))
 
 
-def call(name: str, arguments: list[Expression], place: Place) -> Expression:
+def call(name: str, arguments: list[Part], place: Place) -> Part:
     """The call in its one spelling. Raises InputError if it has the wrong number of arguments."""
     match name, arguments:
         case "power", [base, exponent]:
-            return Expression("^", place, (base, exponent))
+            return Part("^", place, (base, exponent))
         case "cbrt", [value]:
             return call("root", [number(3, place), value], place)
         case "root", [degree, value]:
-            exponent = Expression("/", place, (number(1, place), degree))
-            return Expression("^", place, (value, exponent))
+            exponent = Part("/", place, (number(1, place), degree))
+            return Part("^", place, (value, exponent))
         case "log2" | "log10", [value]:
             return call("log", [value, number(int(name[3:]), place)], place)
         case "erfc", [_]:
-            complement = Expression("negative", place, (call("erf", arguments, place),))
-            return Expression("+", place, (number(1, place), complement))
+            complement = Part("negative", place, (call("erf", arguments, place),))
+            return Part("+", place, (number(1, place), complement))
         case "ln", _:
             name = "log"
     counts = MEANINGS[name].arguments if name in MEANINGS else (1 + (name == "power"),)
     if len(arguments) not in counts if counts else len(arguments) < 2:
         wanted = " or ".join(map(str, counts)) or "two or more"
         raise place.mistake(f"{name} takes {wanted} argument{'s' * (wanted != '1')}")
-    return Expression("call", place, tuple(arguments), name)
+    return Part("call", place, tuple(arguments), name)
 
 
-def norm(arguments: list[Expression], script: Place, place: Place) -> Expression:
+def norm(arguments: list[Part], script: Place, place: Place) -> Part:
     """‖p − q‖_1 or ‖p − q‖_TV, for two distributions."""
     place = place.to(script)
     which = "TV" if "TV" in script.typed else script.typed.strip("_{} ").replace("₁", "1")
     match which, arguments:
-        case "1" | "TV", [Expression("+", _, (p, Expression("negative", _, (q,))))]:
+        case "1" | "TV", [Part("+", _, (p, Part("negative", _, (q,))))]:
             distance = call("TV", [p, q], place)
-            return (
-                distance if which == "TV" else Expression("*", place, (number(2, place), distance))
-            )
+            return distance if which == "TV" else Part("*", place, (number(2, place), distance))
     raise place.mistake("a norm can be read only as ‖p − q‖_1 or ‖p − q‖_TV")
 
 
-def random_variables(value: Expression) -> tuple[Expression, ...]:
+def random_variables(value: Part) -> tuple[Part, ...]:
     """X, or several side by side, as in H(XY)."""
     listed = value.parts if value.kind == "*" else (value,)
     if any(part.kind != "name" for part in listed):
@@ -98,9 +96,7 @@ def random_variables(value: Expression) -> tuple[Expression, ...]:
     return listed
 
 
-def information(
-    name: str, arguments: list[Expression], separators: str, place: Place
-) -> Expression:
+def information(name: str, arguments: list[Part], separators: str, place: Place) -> Part:
     """H(X, Y | Z) or I(X; Y | Z). Its parts are the variables, and its value groups them."""
     if name == "H" and not separators and not arguments[0].place.typed.isupper():
         return call("entropy", arguments, place)
@@ -108,10 +104,10 @@ def information(
     if marks not in (("", "|") if name == "H" else (";", ";|")):
         model = "H(X) or H(X | Y)" if name == "H" else "I(X; Y) or I(X; Y | Z)"
         raise place.mistake(f"write {model}")
-    parts: list[Expression] = []
+    parts: list[Part] = []
     counts = [0]
     for separator, argument in zip("," + separators, arguments, strict=True):
         counts += [0] * (separator != ",")
         parts += (listed := random_variables(argument))
         counts[-1] += len(listed)
-    return Expression("information", place, tuple(parts), (name, *counts))
+    return Part("information", place, tuple(parts), (name, *counts))

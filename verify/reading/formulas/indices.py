@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from verify.reading.formulas.constant_parts import rational_value
-from verify.reading.formulas.expressions import Expression
+from verify.reading.formulas.expressions import Part
 
 _BIG = ("sum", "product")
 
@@ -29,7 +29,7 @@ class Positions:
     shortest: int = 1
 
 
-def offset(part: Expression) -> Offset:
+def offset(part: Part) -> Offset:
     names, shift = [], 0
     for term in part.parts if part.kind == "+" else (part,):
         value = rational_value(term)
@@ -44,7 +44,7 @@ def offset(part: Expression) -> Offset:
     return Offset("".join(names), shift)
 
 
-def sequence_names(clauses: Sequence[Expression]) -> set[str]:
+def sequence_names(clauses: Sequence[Part]) -> set[str]:
     """The names that a sum subscripts with its index."""
     return {
         inner.value
@@ -56,14 +56,14 @@ def sequence_names(clauses: Sequence[Expression]) -> set[str]:
     }
 
 
-def flattened(part: Expression, sequences: set[str]) -> Expression:
+def flattened(part: Part, sequences: set[str]) -> Part:
     """The part, with every other subscript made a piece of its variable's name."""
     if part.kind == "name" and part.parts and part.value not in sequences:
-        return Expression("name", part.place, (), f"{part.value}_{_spelled(part.parts[0])}")
+        return Part("name", part.place, (), f"{part.value}_{_spelled(part.parts[0])}")
     return dataclasses.replace(part, parts=tuple(flattened(p, sequences) for p in part.parts))
 
 
-def _spelled(subscript: Expression) -> str:
+def _spelled(subscript: Part) -> str:
     pieces = [_spelled(part) for part in subscript.parts]
     if subscript.kind == "negative":
         return f"minus_{pieces[0]}"
@@ -75,7 +75,7 @@ def _spelled(subscript: Expression) -> str:
     return re.sub(r"\W", "_", unicodedata.normalize("NFKC", own + "".join(pieces)))
 
 
-def free_names(part: Expression) -> list[str]:
+def free_names(part: Part) -> list[str]:
     """Its variables, in order, without the indices of its sums and the names of its sequences."""
     inner = [free_names(p) for p in part.parts]
     if part.kind in _BIG:
@@ -84,21 +84,21 @@ def free_names(part: Expression) -> list[str]:
     return list(dict.fromkeys([*own, *(name for names in inner for name in names)]))
 
 
-def entries(part: Expression) -> list[Expression]:
+def entries(part: Part) -> list[Part]:
     return [inner for inner in part.walk() if inner.kind == "name" and inner.parts]
 
 
-def positions_in(clauses: Sequence[Expression]) -> Positions:
+def positions_in(clauses: Sequence[Part]) -> Positions:
     """The range that holds every entry that the clauses read."""
     firsts: list[int] = []
-    lasts: dict[Offset, Expression] = {}
+    lasts: dict[Offset, Part] = {}
 
-    def span(position: Expression, bound: Mapping[str, tuple[int, Offset]]) -> tuple[int, Offset]:
+    def span(position: Part, bound: Mapping[str, tuple[int, Offset]]) -> tuple[int, Offset]:
         name, shift = offset(position)
         least, most = bound.get(name, (int(bool(name)), Offset(name, 0)))
         return least + shift, Offset(most.name, most.shift + shift)
 
-    def visit(part: Expression, bound: Mapping[str, tuple[int, Offset]]) -> None:
+    def visit(part: Part, bound: Mapping[str, tuple[int, Offset]]) -> None:
         if part.kind == "name" and part.parts:
             least, most = span(part.parts[0], bound)
             firsts.append(least)

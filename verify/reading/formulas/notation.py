@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
-from verify.reading.formulas.expressions import Expression
+from verify.reading.formulas.expressions import Part
 from verify.reading.formulas.functions import DIVERGENCES, MEANINGS
 from verify.reading.formulas.question import Question, Range
 
@@ -15,18 +15,18 @@ _CONSTANTS = {"e": "e", "pi": "π", "infinity": "∞"}
 _BRACKETS = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 
 
-def groups_of(part: Expression) -> list[list[str]]:
+def groups_of(part: Part) -> list[list[str]]:
     """The random variables of an entropy, an information or an independence, group by group."""
     ends = accumulate(part.value[1:], initial=0)
     return [[name.value for name in part.parts[start:end]] for start, end in pairwise(ends)]
 
 
-def shown(part: Expression, at_least: int = SUM) -> str:
+def shown(part: Part, at_least: int = SUM) -> str:
     text, strength = _shown(part)
     return text if strength >= at_least else f"({text})"
 
 
-def _shown(part: Expression) -> tuple[str, int]:
+def _shown(part: Part) -> tuple[str, int]:
     first, second, third = (*part.parts, part, part, part)[:3]
     match part.kind:
         case "number":
@@ -66,7 +66,7 @@ def _shown(part: Expression) -> tuple[str, int]:
     return part.place.typed, ATOM
 
 
-def _call(part: Expression) -> str:
+def _call(part: Part) -> str:
     arguments = [shown(argument) for argument in part.parts]
     if part.value in _BRACKETS:
         return arguments[0].join(_BRACKETS[part.value])
@@ -78,7 +78,7 @@ def _call(part: Expression) -> str:
     return f"{MEANINGS[part.value].shown}({separator.join(arguments)})"
 
 
-def _information(part: Expression) -> str:
+def _information(part: Part) -> str:
     name, groups = part.value[0], [", ".join(group) for group in groups_of(part)]
     count = 1 if name == "H" else 2
     given = "".join(f" | {group}" for group in groups[count:] if group)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from verify.reading.formulas import functions
-from verify.reading.formulas.expressions import Doubt, Expression, Kind, Place
+from verify.reading.formulas.expressions import Doubt, Kind, Part, Place
 from verify.reading.formulas.grammar import Branch
 from verify.reading.formulas.tokens import MAX_NESTING
 
@@ -27,14 +27,14 @@ def _only(branch: Any) -> Any:
     return branch
 
 
-def _joined(kind: Kind, parts: list[Expression]) -> Expression:
-    whole = Expression(kind, parts[0].place.to(parts[-1].place), tuple(parts))
+def _joined(kind: Kind, parts: list[Part]) -> Part:
+    whole = Part(kind, parts[0].place.to(parts[-1].place), tuple(parts))
     return parts[0] if len(parts) == 1 else whole
 
 
-def _negative(sign: Any, value: Expression) -> Expression:
+def _negative(sign: Any, value: Part) -> Part:
     place = sign.place.to(value.place)
-    return Expression("negative", place, (value,)) if sign.value == "-" else value
+    return Part("negative", place, (value,)) if sign.value == "-" else value
 
 
 class Reader:
@@ -44,10 +44,10 @@ class Reader:
         self.doubts: list[Doubt] = []
         self._depth = 0
 
-    def _doubt(self, place: Place, taken: Expression, advice: str = "") -> None:
+    def _doubt(self, place: Place, taken: Part, advice: str = "") -> None:
         self.doubts.append(Doubt(place.typed, taken, advice))
 
-    def clause(self, branch: Branch) -> Expression:
+    def clause(self, branch: Branch) -> Part:
         """A chain of relations, or a lone value."""
         relations = [token.value for token in branch.children[1::2]]
         sides = [
@@ -56,26 +56,26 @@ class Reader:
         ]
         if not relations:
             return sides[0]
-        return Expression("chain", branch.place, tuple(sides), tuple(relations))
+        return Part("chain", branch.place, tuple(sides), tuple(relations))
 
-    def _value(self, branch: Branch) -> Expression:
+    def _value(self, branch: Branch) -> Part:
         if len(branch.children) > 1:
             raise branch.children[1].place.mistake("a relation cannot stand inside a value")
         return self.clause(branch)
 
-    def _set(self, branch: Branch) -> Expression:
+    def _set(self, branch: Branch) -> Part:
         inner = _only(branch)
         if inner.kind == "group":
             ends = [self._value(clause) for clause in inner.children[1::2]]
             brackets = inner.children[0].value + inner.children[-1].value
             if len(ends) == 2 and brackets in ("()", "(]", "[)", "[]"):
                 is_open = (brackets[0] == "(", brackets[1] == ")")
-                return Expression("interval", branch.place, tuple(ends), is_open)
+                return Part("interval", branch.place, tuple(ends), is_open)
         elif inner.kind == "NAME" and inner.value in ("N", "Z", "R"):
-            return Expression("set", branch.place, (), inner.value)
+            return Part("set", branch.place, (), inner.value)
         raise branch.place.mistake("give an interval such as (0, 1], or one of N, Z and R")
 
-    def _sum(self, branch: Branch) -> Expression:
+    def _sum(self, branch: Branch) -> Part:
         terms, signs = [], []
         for child in branch.children:
             if child.kind == "SIGN":
@@ -86,7 +86,7 @@ class Reader:
                 signs = []
         return _joined("+", terms)
 
-    def _product(self, rest: deque[Any]) -> Expression:
+    def _product(self, rest: deque[Any]) -> Part:
         factors, slashes = [self._factor(rest)], 0
         while rest:
             operator = rest.popleft() if rest[0].kind == "OPERATOR" else None
@@ -110,7 +110,7 @@ class Reader:
                 factors = list(whole.parts)
         return _joined("*", factors)
 
-    def _factor(self, rest: deque[Any]) -> Expression:
+    def _factor(self, rest: deque[Any]) -> Part:
         first = rest.popleft()
         if self._depth > 3 * MAX_NESTING:
             raise first.place.mistake("this is nested too deeply")
@@ -138,7 +138,7 @@ class Reader:
         head = _head(factor)
         return bool(head.kind == "group" and head.children[0].value in "([")
 
-    def _scripted(self, children: list[Any]) -> Expression:
+    def _scripted(self, children: list[Any]) -> Part:
         head, *scripts = children
         if head.kind == "group" and head.children[0].value == "‖" and scripts:
             distance = functions.norm(self._arguments(head), scripts[0].place, head.place)
@@ -149,15 +149,15 @@ class Reader:
         if head.kind != "NAME" or len(subscripts) > 1:
             raise subscripts[-1].place.mistake("only a variable takes a subscript, and only one")
         subscript = self._script(subscripts[0])
-        name = Expression("name", head.place.to(subscripts[0].place), (subscript,), head.value)
+        name = Part("name", head.place.to(subscripts[0].place), (subscript,), head.value)
         return self._raised(name, [script for script in scripts if script is not subscripts[0]])
 
-    def _script(self, script: Branch) -> Expression:
+    def _script(self, script: Branch) -> Part:
         _, *signs, operand = script.children
         value = self._primary(operand)
         return _negative(signs[0], value) if signs else value
 
-    def _raised(self, base: Expression, scripts: list[Any]) -> Expression:
+    def _raised(self, base: Part, scripts: list[Any]) -> Part:
         """The base under its exponents and factorials. A tower is read from the top."""
         tower, signs = [base], {}
         for script in scripts:
@@ -173,17 +173,17 @@ class Reader:
             for sign in signs[len(tower)]:
                 power = _negative(sign, power)
             place = tower[-1].place.to(scripts[-1].place)
-            power = Expression("^", place, (tower.pop(), power))
+            power = Part("^", place, (tower.pop(), power))
         if scripts and base.value == "log" and base.place.end <= scripts[0].place.start:
             self._doubt(power.place, power)
         return power
 
-    def _primary(self, item: Any) -> Expression:
+    def _primary(self, item: Any) -> Part:
         if item.kind == "NUMBER":
             return self._number(item.value, item.place)
         if item.kind == "NAME":
             kind: Kind = "constant" if item.value in _CONSTANTS else "name"
-            return Expression(kind, item.place, (), _CONSTANTS.get(item.value, item.value))
+            return Part(kind, item.place, (), _CONSTANTS.get(item.value, item.value))
         if item.kind == "call":
             name, group = item.children
             return functions.call(name.value, self._arguments(group), item.place)
@@ -191,7 +191,7 @@ class Reader:
             name, *operands = item.children
             first, second = map(self._primary, operands)
             if name.value == "/":
-                return Expression("/", item.place, (first, second))
+                return Part("/", item.place, (first, second))
             return functions.call(name.value.replace("sqrt", "root"), [first, second], item.place)
         if item.kind != "group":
             raise item.place.mistake("this needs its argument, in brackets")
@@ -207,18 +207,18 @@ class Reader:
         value = self._value(inside[0])
         if function:
             return functions.call(function, [value], item.place)
-        return Expression(value.kind, item.place, value.parts, value.value)
+        return Part(value.kind, item.place, value.parts, value.value)
 
-    def _number(self, typed: str, place: Place) -> Expression:
+    def _number(self, typed: str, place: Place) -> Part:
         digits, _, exponent = typed.lower().partition("e")
         if len(typed) > _MOST_DIGITS or abs(int(exponent or 0)) > _MOST_DIGITS:
             raise place.mistake(f"a number may have up to {_MOST_DIGITS:,} digits")
-        number = Expression("number", place, (), Fraction(typed))
+        number = Part("number", place, (), Fraction(typed))
         if exponent and digits != "1":
             self._doubt(place, number)
         return number
 
-    def _arguments(self, group: Branch) -> list[Expression]:
+    def _arguments(self, group: Branch) -> list[Part]:
         opening, closing = group.children[0], group.children[-1]
         inner = _only(group.children[1])
         if opening.value == "{" and len(group.children) == 3 and inner.kind == "group":
@@ -227,7 +227,7 @@ class Reader:
             return [self._primary(group)]
         return [self._value(clause) for clause in group.children[1::2]]
 
-    def _application(self, first: Branch, rest: deque[Any]) -> Expression:
+    def _application(self, first: Branch, rest: deque[Any]) -> Part:
         """A function with scripts or with no bracket: log_2 x, log²(x), ln 2x."""
         name, *scripts = first.children
         if not rest or rest[0].kind != "scripted":
@@ -246,14 +246,14 @@ class Reader:
         )
         above = [script for script in scripts if script not in below]
         power = self._raised(applied, above)
-        power = Expression(power.kind, applied.place, power.parts, power.value)
+        power = Part(power.kind, applied.place, power.parts, power.value)
         if not is_plain or any("-" in script.place.typed for script in above):
             self._doubt(power.place, power)
         elif rest and _head(rest[0]).kind == "OPERATOR" and end.typed[-1] not in ")]}":
             self._doubt(power.place.to(rest[1].place), power, "and nothing more is inside")
         return self._raised(power, after)
 
-    def _bare_argument(self, function: str, rest: deque[Any]) -> tuple[Expression, bool]:
+    def _bare_argument(self, function: str, rest: deque[Any]) -> tuple[Part, bool]:
         """What a function with no bracket applies to, and whether that is beyond doubt."""
         is_nested = _head(rest[0]).kind in ("FUNCTION", "call")
         factors = [self._factor(rest)]
@@ -271,7 +271,7 @@ class Reader:
             return _joined("/", [argument, self._factor(rest)]), False
         return argument, len(factors) == 1
 
-    def _named_function(self, first: Branch, rest: deque[Any]) -> Expression | None:
+    def _named_function(self, first: Branch, rest: deque[Any]) -> Part | None:
         """A letter that is a function only before a bracket: H(X | Y), D_KL(p ‖ q), Φ(x)."""
         if _head(first).kind != "NAME" or not rest or not self._is_bracket(rest[0]):
             return None
@@ -290,7 +290,7 @@ class Reader:
             applied = functions.call(name, self._arguments(group), place)
         return self._raised(applied, after)
 
-    def _big(self, first: Branch, rest: deque[Any]) -> Expression:
+    def _big(self, first: Branch, rest: deque[Any]) -> Part:
         """Σ_{t=1}^T reaches to the end of its product. In plain text it is sum(1/t, t, 1, T)."""
         head, *scripts = first.children
         if not rest or rest[0].kind == "OPERATOR":
@@ -308,25 +308,25 @@ class Reader:
             (summand, index, low, high), place = parts, head.place.to(group.place)
         if index.kind != "name" or index.parts:
             raise index.place.mistake("the index must be a plain variable")
-        return self._raised(Expression(head.value, place, (summand, low, high), index.value), after)
+        return self._raised(Part(head.value, place, (summand, low, high), index.value), after)
 
-    def _limits(self, big: Branch) -> tuple[Expression, Expression, Expression]:
+    def _limits(self, big: Branch) -> tuple[Part, Part, Part]:
         scripts = {s.children[0].value: s for s in big.children[1:] if s.kind == "script"}
         if "_" not in scripts or len(scripts) != len(big.children) - 1:
             raise big.place.mistake("give the limits, as in sum_{t=1}^T")
         operand = scripts["_"].children[-1]
         is_clause = operand.kind == "group" and len(operand.children) == 3
         lower = self.clause(operand.children[1]) if is_clause else self._primary(operand)
-        one = Expression("number", lower.place, (), Fraction(1))
+        one = Part("number", lower.place, (), Fraction(1))
         relations = lower.value if lower.kind == "chain" else ()
         if "^" in scripts and relations == ("=",):
             return lower.parts[0], lower.parts[1], self._script(scripts["^"])
         if "^" not in scripts and relations in (("≤",), ("<",), ("≤", "≤"), ("≤", "<")):
             *start, index, end = lower.parts
             if relations[-1] == "<":
-                end = Expression("+", end.place, (end, Expression("negative", end.place, (one,))))
+                end = Part("+", end.place, (end, Part("negative", end.place, (one,))))
             return index, (start or [one])[0], end
         if relations:
             raise lower.place.mistake("only a finite sum can be read, such as sum_{t=1}^T")
-        length = Expression("name", lower.place, (), "n")
+        length = Part("name", lower.place, (), "n")
         return lower, one, self._script(scripts["^"]) if "^" in scripts else length

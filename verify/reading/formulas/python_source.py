@@ -11,7 +11,7 @@ from typing import Any
 import constructions
 import verify
 from verify.reading.formulas.constant_parts import rational_value
-from verify.reading.formulas.expressions import Expression
+from verify.reading.formulas.expressions import Part
 from verify.reading.formulas.functions import MEANINGS
 from verify.reading.formulas.indices import entries, offset
 from verify.reading.formulas.notation import ATOM, POWER, PRODUCT, SUM, groups_of, shown, statement
@@ -67,7 +67,7 @@ class _Writer:
             return str(value)
         return f"{self._use('Fraction')}({value.numerator}, {value.denominator})"
 
-    def _is_int(self, part: Expression) -> bool | None:
+    def _is_int(self, part: Part) -> bool | None:
         """Whether Python has an int here, or None if that depends. Two ints divide to a float."""
         inner = {self._is_int(p) for p in part.parts}
         match part.kind, part.value:
@@ -88,11 +88,11 @@ class _Writer:
                 return self._is_int(part.parts[0])
         return False
 
-    def value(self, part: Expression, at_least: int = SUM) -> str:
+    def value(self, part: Part, at_least: int = SUM) -> str:
         text, strength = self._value(part)
         return text if strength >= at_least else f"({text})"
 
-    def _value(self, part: Expression) -> tuple[str, int]:
+    def _value(self, part: Part) -> tuple[str, int]:
         first, second, third = (*part.parts, part, part, part)[:3]
         match part.kind:
             case "number":
@@ -138,7 +138,7 @@ class _Writer:
                 return self._call(part), ATOM
         raise part.place.mistake("a set cannot be compared with a number")
 
-    def _quotient(self, above: Expression, below: Expression) -> tuple[str, int]:
+    def _quotient(self, above: Part, below: Part) -> tuple[str, int]:
         kinds = self._is_int(above), self._is_int(below)
         top, bottom = self.value(above, PRODUCT), self.value(below, POWER)
         if False in kinds:
@@ -150,7 +150,7 @@ class _Writer:
             return f"{top} / {fraction}({self.value(below)})", PRODUCT
         return f"{fraction}(1) * {top} / {bottom}", PRODUCT
 
-    def _power(self, part: Expression) -> tuple[str, int]:
+    def _power(self, part: Part) -> tuple[str, int]:
         base, exponent = part.parts
         if (base.kind, base.value) == ("constant", "e"):
             return f"{self._use('exp')}({self.value(exponent)})", ATOM
@@ -160,7 +160,7 @@ class _Writer:
             return f"{self._use('sqrt')}({self.value(base)})", ATOM
         return f"{self._use('power')}({self.value(base)}, {self.value(exponent)})", ATOM
 
-    def _call(self, part: Expression) -> str:
+    def _call(self, part: Part) -> str:
         argument, variables = part.parts[0], self._question.random_variables
         if part.value == "abs" and argument.kind == "name" and not argument.parts:
             # |X| is the size of an alphabet.
@@ -181,7 +181,7 @@ class _Writer:
     def _marginal(self, names: Sequence[str]) -> str:
         return f"{self._use('marginal')}({_JOINT}, {self._coordinates(names)})"
 
-    def _information(self, part: Expression) -> str:
+    def _information(self, part: Part) -> str:
         name, groups = part.value[0], groups_of(part)
         if name == "H" and len(groups) == 1:
             return f"{self._use('entropy')}({self._marginal(groups[0])})"
@@ -190,7 +190,7 @@ class _Writer:
         arguments += [f"given={self._coordinates(group)}" for group in groups[count:] if group]
         return f"{self._use(_INFORMATION.get(name, 'conditional_entropy'))}({', '.join(arguments)})"
 
-    def relation(self, link: Expression, name: str = "") -> str:
+    def relation(self, link: Part, name: str = "") -> str:
         if link.kind == "information":
             return self._information(link)
         (left, right), (symbol,) = link.parts, link.value
@@ -201,13 +201,13 @@ class _Writer:
         options = f", {name!r}" if name else ""
         *plus, last = right.parts if right.kind == "+" else (right,)
         if last.kind == "call" and (last.value, symbol) in (("O", "="), ("O", "≤")):
-            added = self.value(Expression("+", right.place, tuple(plus))) if plus else ""
+            added = self.value(Part("+", right.place, tuple(plus))) if plus else ""
             symbol, right, options = "≲", last.parts[0], options + f", plus={added}" * bool(plus)
         elif right.kind == "call" and right.value == "Omega" and symbol in "=≥":
             symbol, right = "≳", right.parts[0]
         return f"{self._use(_RELATIONS[symbol])}({self.value(left)}, {self.value(right)}{options})"
 
-    def _loop(self, premise: Expression) -> str:
+    def _loop(self, premise: Part) -> str:
         index, positions = self._question.running_index(premise), self._question.positions
         if not index or positions is None:
             return ""
@@ -218,7 +218,7 @@ class _Writer:
         stop = _shifted(_name(positions.last.name), end) if positions.last.name else end
         return f" for {_name(index)} in range({positions.first - min(shifts)}, {stop})"
 
-    def premise(self, premise: Expression) -> str:
+    def premise(self, premise: Part) -> str:
         if premise.kind == "chain" and premise.value[0] in "≲≳":
             raise premise.place.mistake("a condition cannot have a hidden constant")
         loop, condition = self._loop(premise), self.relation(premise)
@@ -270,7 +270,7 @@ class _Writer:
         yield from map(self.premise, late)
 
 
-def _is_whole_power(part: Expression) -> bool:
+def _is_whole_power(part: Part) -> bool:
     if part.kind != "^":
         return False
     exponent = part.parts[1]

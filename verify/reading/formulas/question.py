@@ -10,7 +10,7 @@ from constructions.errors import InputError
 from verify.reading.formulas import indices
 from verify.reading.formulas.clauses import read_clauses
 from verify.reading.formulas.constant_parts import MIRRORED, rational_value, solved
-from verify.reading.formulas.expressions import Doubt, Expression
+from verify.reading.formulas.expressions import Doubt, Part
 from verify.reading.formulas.functions import DIVERGENCES
 from verify.reading.formulas.indices import Offset, Positions, entries, free_names
 from verify.reading.formulas.phrases import Reader
@@ -48,25 +48,25 @@ class Range:
 class Question:
     """`positions.last.name`, if there is one, is the length of the sequences or the laws."""
 
-    goals: list[Expression]
-    premises: list[Expression]
+    goals: list[Part]
+    premises: list[Part]
     doubts: list[Doubt]
     scalars: dict[str, Range] = field(default_factory=dict)
     sequences: dict[str, Range] = field(default_factory=dict)
     laws: list[str] = field(default_factory=list)
     random_variables: list[str] = field(default_factory=list)
-    definitions: dict[str, Expression] = field(default_factory=dict)
+    definitions: dict[str, Part] = field(default_factory=dict)
     positions: Positions | None = None
 
     @property
     def length(self) -> str:
         return self.positions.last.name if self.positions else ""
 
-    def parts(self) -> list[Expression]:
+    def parts(self) -> list[Part]:
         clauses = [*self.premises, *self.definitions.values(), *self.goals]
         return [part for clause in clauses for part in clause.walk()]
 
-    def running_index(self, premise: Expression) -> str:
+    def running_index(self, premise: Part) -> str:
         """The index of a premise such as a_t ≤ b_t, which is meant for every entry."""
         subscripts = {name for entry in entries(premise) for name in entry.parts[0].names()}
         running = [n for n in free_names(premise) if n in subscripts and n != self.length]
@@ -101,7 +101,7 @@ def read_question(
     return question
 
 
-def _numbers_in(part: Expression) -> set[str]:
+def _numbers_in(part: Part) -> set[str]:
     """The names that are used as numbers, and not only as the argument of a divergence."""
     if part.kind == "name" and not part.parts:
         return {part.value}
@@ -125,15 +125,15 @@ def _sort_out_laws(question: Question) -> None:
     laws = [p.value for c in calls for p in c.parts if p.kind == "name" and not p.parts]
     question.laws = list(dict.fromkeys(name for name in laws if name not in numbers))
 
-    def sorted_out(part: Expression) -> Expression:
+    def sorted_out(part: Part) -> Part:
         inner = tuple(map(sorted_out, part.parts))
         if part.kind == "information" and part.value == ("H", 1):
             if inner[0].value in question.laws:
-                return Expression("call", part.place, inner, "entropy")
+                return Part("call", part.place, inner, "entropy")
         elif part in calls and not (inner[0].kind == "name" and inner[0].value in question.laws):
             if part.value == "entropy":
-                return Expression("call", part.place, inner, "h")
-            inner = tuple(Expression("call", p.place, (p,), "bernoulli") for p in inner)
+                return Part("call", part.place, inner, "h")
+            inner = tuple(Part("call", p.place, (p,), "bernoulli") for p in inner)
         return dataclasses.replace(part, parts=inner)
 
     question.goals = [sorted_out(goal) for goal in question.goals]
@@ -194,7 +194,7 @@ def _implied_ranges(question: Question) -> list[tuple[str, str, Fraction]]:
     return bounds
 
 
-def _whole_names(part: Expression) -> set[str]:
+def _whole_names(part: Part) -> set[str]:
     if part.kind == "call" and part.value in ("floor", "ceil"):
         return set()
     return {part.value} if part.kind == "name" else set().union(*map(_whole_names, part.parts))
@@ -232,7 +232,7 @@ def _take_ranges(question: Question) -> None:
     question.premises = others
 
 
-def _is_no_bound(end: Expression, relation: str) -> bool:
+def _is_no_bound(end: Part, relation: str) -> bool:
     """Whether it is < ∞ or > −∞."""
     if end.kind == "negative" and relation in MIRRORED:
         return _is_no_bound(end.parts[0], MIRRORED[relation])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from constructions.exact.rationals import approximate
-from verify.evaluation.edits import UNITS, ClosedForm
+from verify.evaluation.edits import UNITS, ExactFactor
 
 TOLERANCE = 1e-5
 
@@ -16,7 +16,7 @@ _LARGEST_WHOLE_MULTIPLE = 24
 _DIGITS = 4
 
 
-def matches(value: float) -> Iterator[tuple[int, ClosedForm]]:
+def matches(value: float) -> Iterator[tuple[int, ExactFactor]]:
     """The closed forms within the tolerance, each with a measure of how intricate it is."""
     for rank, (unit, number) in enumerate(UNITS.items()):
         for divides in (False, True) if unit else (False,):
@@ -26,26 +26,26 @@ def matches(value: float) -> Iterator[tuple[int, ClosedForm]]:
             most = _LARGEST_WHOLE_MULTIPLE if low == 1 else _LARGEST_MULTIPLE
             is_simple = high <= most if unit else low * high <= _LARGEST_PLAIN**2
             if near and is_simple and math.isclose(near, multiple, rel_tol=TOLERANCE):
-                yield (low + high) * (1 + rank), ClosedForm(near, unit, divides)
+                yield (low + high) * (1 + rank), ExactFactor(near, unit, divides)
 
 
-def rounded(value: float, upwards: bool) -> ClosedForm:
+def rounded(value: float, upwards: bool) -> ExactFactor:
     """A short decimal beyond the value, and beyond the tolerance of its search."""
     unit = Fraction(10) ** (math.floor(math.log10(value)) + 1 - _DIGITS)
     beyond = Fraction(value * (1 + TOLERANCE if upwards else 1 - TOLERANCE)) / unit
-    return ClosedForm(unit * (math.ceil(beyond) if upwards else math.floor(beyond)))
+    return ExactFactor(unit * (math.ceil(beyond) if upwards else math.floor(beyond)))
 
 
-def round_numbers(value: float, upwards: bool) -> Iterator[ClosedForm]:
+def round_numbers(value: float, upwards: bool) -> Iterator[ExactFactor]:
     """The next half and whole number beyond the value, for a limit that is approached slowly."""
     is_inverted = value < 1
     size, grows = (1 / value, not upwards) if is_inverted else (value, upwards)
     for parts in (2, 1):
         near = Fraction((math.ceil if grows else math.floor)(size * parts), parts)
-        yield ClosedForm(1 / near if is_inverted else near)
+        yield ExactFactor(1 / near if is_inverted else near)
 
 
-def form_text(form: ClosedForm) -> str:
+def form_text(form: ExactFactor) -> str:
     above, below = form.rational.as_integer_ratio()
     if not form.unit:
         is_decimal = below > _LARGEST_PLAIN and 10**12 % below == 0 and above > _LARGEST_PLAIN
