@@ -2,16 +2,20 @@
 
 import dataclasses
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
 from constructions.display import html_table
 from verify.claims.claim import Claim
+from verify.claims.domains.base import EmptyDomainError
+from verify.claims.relations import Relation
 from verify.claims.values import show
 from verify.engine.extremes import Extremes, extremes
 from verify.engine.settlement import Settlement
 from verify.engine.shards import first_failure, smallest_failure
 from verify.evaluation.options import UNDEFINED, Options
+from verify.evaluation.pickers import RandomPicker
 from verify.evaluation.task import Task
 from verify.outcomes.outcome import Outcome
 from verify.outcomes.outcome import rows as outcome_rows
@@ -23,6 +27,7 @@ from verify.search.tally import Tally
 
 _TREND_POINTS = 8
 _MOST_STEPS = 8
+_DRAWS_FOR_SIDES = 100
 
 
 @dataclass(frozen=True)
@@ -77,6 +82,24 @@ def _mutants(task: Task) -> Iterator[tuple[str, Task]]:
         yield name or f"other values of {', '.join(changes)}", mutant
 
 
+def _doubled(task: Task) -> Task:
+    """With the smaller side doubled, in the inequalities whose two sides are seen to differ.
+
+    Doubling would break any other relation, even x = x or x ≤ x, and so shows nothing there.
+    """
+    evaluator = task.evaluator()
+    source = evaluator.inputs.source(task.seed("sides"))
+    differs: dict[str, bool] = {}
+    for _ in range(_DRAWS_FOR_SIDES):
+        source.begin()
+        with suppress(EmptyDomainError):
+            for s in evaluator(evaluator.inputs.draw(source), RandomPicker(source)).statements:
+                has_room = isinstance(s, Relation) and s.symbol != "=" and s.left != s.right
+                differs[s.name or ""] = has_room or differs.get(s.name or "", False)
+    idle = frozenset(name for name, has_room in differs.items() if not has_room)
+    return task.focused(factor=Fraction(2), ignored_steps=idle)
+
+
 def refuted_variant(claim: Claim, options: Options) -> Variant | None:
     """The first wrong variant that the search refutes: a mutant, a side doubled, a premise dropped.
 
@@ -86,7 +109,7 @@ def refuted_variant(claim: Claim, options: Options) -> Variant | None:
 
     def wrong_tasks() -> Iterator[tuple[str, Task]]:
         yield from _mutants(task)
-        yield "the smaller side doubled", task.focused(factor=Fraction(2))
+        yield "the smaller side doubled", _doubled(task)
         yield from _without_premises(task, first_failure(task, executor)[0])
 
     variants = (_searched(*wrong, executor, shrunk=False) for wrong in wrong_tasks())

@@ -2,11 +2,12 @@
 
 from importlib import import_module
 
-from verify.claims.paper import Paper
+from verify import Paper
 
 _MODULES = (
     *("definition_5", "definition_6", "lemma_1", "lemma_2", "theorem_3", "definition_7"),
-    *("proposition_4", "lemma_5", "theorem_6", "theorem_7", "theorem_8", "lemma_9", "theorem_10"),
+    *("proposition_4", "lemma_5", "theorem_6", "theorem_7", "definition_8", "theorem_8"),
+    *("lemma_9", "theorem_10"),
     *("theorem_11", "theorem_12", "theorem_13", "proposition_14", "lemma_15", "lemma_16"),
     *("lemma_17", "lemma_18", "theorem_19", "lemma_20", "theorem_21"),
 )
@@ -17,5 +18,11 @@ PAPER = Paper(
     [import_module(f"verify.paper.{name}").RESULT for name in _MODULES],
     reference="arXiv:2602.20585v1",
     authors="M. Blanchard, A. Shetty, A. Rakhlin",
+    summary="We found no counterexample to the online characterization once Definition 5 is "
+    "widened to all chains of sets, though the proofs of Lemma 2 and Theorem 8 need changes. The "
+    "private characterization is shown only for convex families: as stated, Theorem 11 has a "
+    "counterexample, and the sample size in Theorem 12 needs correcting. Most other findings are "
+    "local slips. Statements about infinite spaces were checked only through the steps of their "
+    "proofs, and the results that the paper cites were not examined.",
     written_by="a language model",
 )

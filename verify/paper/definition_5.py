@@ -1,38 +1,31 @@
 """Definition 5: generalized thresholds, as initial segments of a total preorder."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from constructions.learning.classes import (
+from constructions import (
+    Event,
     HypothesisClass,
     is_generalized_threshold,
     suffix_unions,
+    vc_dimension,
 )
-from constructions.learning.dimensions import vc_dimension
-from constructions.measures.space import Event
 from verify import (
     Assertions,
     Finding,
+    Function,
     Result,
+    Statement,
     claim,
+    disjoint_events,
     events,
     functions,
+    hypothesis_classes,
     integers,
     le,
     note,
     require,
     step,
 )
-from verify.claims.domains.containers import Function
-from verify.claims.domains.disjoint_events import disjoint_events
-from verify.claims.relations import Statement
-
-
-def _is_chain(F: HypothesisClass) -> bool:
-    return F.is_chain
-
-
-def _is_strict_chain_of_points(F: HypothesisClass) -> bool:
-    return F.is_chain and all(len(f) == size for size, f in enumerate(sorted(F, key=len)))
 
 
 @claim(
@@ -57,41 +50,58 @@ def vc_one(rank: Function[int], tops: Event) -> Assertions:
     A=disjoint_events(),
     instances=300,
 )
-def proof_classes(
-    A: tuple[Event, ...], definition: Callable[[HypothesisClass], bool] = is_generalized_threshold
-) -> Iterator[Statement]:
+def proof_classes(A: tuple[Event, ...]) -> Iterator[Statement]:
     r"""For disjoint non-empty $A_1, \ldots, A_K$, the class of the $\bigcup_{j \ge i} A_j$ with
     $i \in [K+1]$ is a generalized threshold class."""
     F = note("F", suffix_unions(A))
-    yield step("F is a generalized threshold class", definition(F))
+    yield step("F is a generalized threshold class", is_generalized_threshold(F))
     yield le(vc_dimension(F), 1, "VC(F) ≤ 1")
+
+
+@claim(
+    id="definition-5.proof-classes.repaired",
+    repairs="definition-5.proof-classes",
+    source="Appendix F.1, proof of Lemma 18",
+    reading="F is any class on a finite space. An infinite space also gains the cuts with no top "
+    "point, which Lemma 1 uses.",
+    F=hypothesis_classes(max_functions=4),
+    instances=600,
+    proof_effort=1,
+)
+def chains(F: HypothesisClass) -> Iterator[Statement]:
+    r"""Call any chain of sets a generalized threshold class. Its VC dimension is still at most 1,
+    and on a finite space Definition 5 gains the zero function and nothing else."""
+    if F.is_chain:
+        yield le(vc_dimension(F), 1, "a chain has VC(F) ≤ 1")
+    yield step(
+        "the classes of Definition 5 are the chains without the zero function",
+        is_generalized_threshold(F) == (F.is_chain and all(len(f) > 0 for f in F)),
+    )
 
 
 RESULT = Result(
     "definition-5",
     "Generalized thresholds",
-    [
-        vc_one,
-        proof_classes,
-        proof_classes.repaired(
-            definition=_is_chain,
-            statement=r"For disjoint non-empty $A_1, \ldots, A_K$, the sets "
-            r"$\bigcup_{j \ge i} A_j$ with $i \in [K+1]$ form a chain under inclusion.",
-            mutants=[{"definition": _is_strict_chain_of_points}],
-        ),
-    ],
+    [vc_one, proof_classes, chains],
     findings=[
         Finding(
-            "Definition 5 is worded more narrowly than the proofs use it",
-            ["definition-5.proof-classes", "lemma-1.statement", "theorem-3.statement"],
+            "With Definition 5 as worded, Lemma 1 and (1) ⇒ (3) in Theorem 3 fail",
+            ["theorem-3.statement", "lemma-1.statement", "definition-5.proof-classes"],
             severity="statement",
-            priority=1,
-            cause="Each 1[· ⪯ x0] has a top point. The zero function (Lemma 18) and irrational "
-            "cuts (Lemma 1) have none.",
-            repair="Define the class as any chain of sets, which is what the proof of Lemma 1 "
-            "verifies.",
-            consequence="Read literally, Lemma 1 and Theorem 3's first item fail on ℕ. With chains "
-            "the proofs apply. Strong learnability is unaffected.",
+            stakes="result",
+            priority=70,
+            quote=r"… there exists a total preorder $\preceq$ on $\mathcal{X}$ such that "
+            r"$\mathcal{F} \subseteq \{1[\cdot \preceq x_0] : x_0 \in \mathcal{X}\}$.",
+            reading="Each function has a top point x0. The proofs use more: irrational cuts in "
+            "Lemma 1, and the zero function in Lemma 18.",
+            witness={
+                "definition-5.proof-classes": "The class of Lemma 18, such as F = <<F>>, contains "
+                "the zero function, while 1[· ⪯ x0] is 1 at x0."
+            },
+            repair="Define a generalized threshold class as any chain of sets, which is what the "
+            "proof of Lemma 1 verifies.",
+            consequence="This is a slip in the definition. With chains, the proof of Lemma 1 "
+            "applies. The example does not affect (2) ⇔ (3).",
         )
     ],
     also_numbered="Definition 5",

@@ -1,14 +1,20 @@
 """Definition 7: uniform covers, and the regret of Hedge over one."""
 
 from fractions import Fraction
+from typing import Any, TypeAlias
 
-from constructions.exact.reals.functions import log, sqrt
-from constructions.learning.classes import HypothesisClass
-from constructions.learning.covers import covering_radius
-from constructions.learning.learners import Hedge
-from constructions.measures.distribution import Distribution
-from constructions.measures.family import Family
-from constructions.measures.space import Event
+from constructions import (
+    Distribution,
+    Event,
+    Family,
+    Hedge,
+    HypothesisClass,
+    covering_radius,
+    expected_regret,
+    log,
+    oblivious_adversary,
+    sqrt,
+)
 from verify import (
     Assertions,
     Domain,
@@ -28,6 +34,9 @@ from verify import (
 )
 from verify.paper.support.regret_bounds import cyclic_regret, subclasses
 
+Functions: TypeAlias = tuple[Event, ...]
+Laws: TypeAlias = tuple[Distribution, ...]
+
 
 def _alternating(leak: Fraction) -> Unbounded:
     """The constants cover {∅, {1}, X} at scale `leak`, and each errs once in every two rounds.
@@ -46,85 +55,102 @@ def _alternating(leak: Fraction) -> Unbounded:
     )
 
 
-def _covers(F: HypothesisClass, fewest: int) -> Domain[tuple[Event, ...]]:
-    return sampled_from([cover for cover in subclasses(F) if len(cover) >= fewest])
+def _covers(F: HypothesisClass, sizes: range) -> Domain[Functions]:
+    return sampled_from([cover for cover in subclasses(F) if len(cover) in sizes])
 
 
-_ALTERNATING = _alternating(Fraction(0)), _alternating(Fraction(1, 8))
-_GAME = (
+SOURCE = "Section 3.1, after Definition 7"
+BOUND = "regret ≤ εT + C√(T log|F_ε|)"
+GAME = (
     "ε is the least scale at which F_ε is a cover; at 0, it is one at every scale. The adversary "
     "repeats a cycle of members μ, each with a function that gives the labels. Hedge has the usual "
     "rate, about √(8 ln|F_ε| / T), and its regret is exact."
 )
+CYCLES: dict[str, Any] = {
+    "mu": lambda U: sequences(members_of(U), max_length=2),
+    "labels": lambda mu: sequences(events(), length=len(mu)),
+    "growth": ["T"],
+    "max_points": 3,
+}
 
 
 @claim(
     id="definition-7.hedge",
-    source="Section 3.1, after Definition 7",
-    role="statement",
-    reading=f"{_GAME} Past 64 rounds, it is the regret against the best fixed f, which is no "
+    source=SOURCE,
+    reading=f"{GAME} Past 64 rounds, it is the regret against the best fixed f, which is no "
     "larger. Covers of one function, for which the O-term is 0, are left out.",
     U=families(max_members=3),
     F=hypothesis_classes(min_functions=2, max_functions=5),
-    cover=_covers,
-    mu=lambda U: sequences(members_of(U), max_length=2),
-    labels=lambda mu: sequences(events(), length=len(mu)),
+    cover=lambda F: _covers(F, range(2, 6)),
     repeats=integers(1, search_to=3),
-    growth=["T"],
-    unbounded=_ALTERNATING,
-    instances=150,
-    max_points=3,
+    unbounded=(_alternating(Fraction(0)), _alternating(Fraction(1, 8))),
+    instances=60,
+    **CYCLES,
 )
 def hedge(
-    U: Family,
-    F: HypothesisClass,
-    cover: tuple[Event, ...],
-    mu: tuple[Distribution, ...],
-    labels: tuple[Event, ...],
-    repeats: int,
-    per_member: bool = True,
-    in_hindsight: bool = True,
-    fewest: int = 2,
+    U: Family, F: HypothesisClass, cover: Functions, mu: Laws, labels: Functions, repeats: int
 ) -> Assertions:
     r"""Hedge over an $\epsilon$-uniform cover $F_\epsilon$ has regret at most
     $\epsilon T + O(\sqrt{T \log|F_\epsilon|})$ against every oblivious $U$-constrained
     adversary."""
-    epsilon = note("ε", covering_radius(cover, F, U, per_member=per_member))
+    epsilon = note("ε", covering_radius(cover, F, U, per_member=True))
     cycle, T = list(zip(mu, labels, strict=True)), note("T", len(mu) * repeats)
-    best_fixed = min(F, key=lambda f: sum(law(f ^ y) for law, y in cycle))
-    rivals = F if in_hindsight else HypothesisClass([note("f", best_fixed)])
-    regret = cyclic_regret(Hedge(HypothesisClass(cover), T), cycle, repeats, rivals)
-    name = "regret ≤ εT + C√(T log|F_ε|)"
-    return lesssim(regret, sqrt(T * log(len(cover))), name, plus=epsilon * T, trivial=T)
+    regret = cyclic_regret(Hedge(HypothesisClass(cover), T), cycle, repeats, F)
+    return lesssim(regret, sqrt(T * log(len(cover))), BOUND, plus=epsilon * T, trivial=T)
 
 
-order_only = hedge.variant(
+@claim(
     id="definition-7.hedge.order-only",
+    source=SOURCE,
     ours=True,
-    per_member=False,
-    fewest=1,
+    reading=f"{GAME} The cover has one function, so that the O-term is 0 and a single game can "
+    "settle it.",
     U=families(members=1),
     F=hypothesis_classes(min_functions=3, max_functions=5),
-    cover=lambda F: sampled_from([(f,) for f in F]),
-    unbounded=(),
+    cover=lambda F: _covers(F, range(1, 2)),
+    repeats=integers(1, search_to=3),
     instances=600,
-    reading=f"{_GAME} The cover has one function, so that a single game can settle it.",
-    statement=r"""If each $f$ has one $\hat f \in F_\epsilon$ that serves every $\mu \in U$, Hedge's
+    **CYCLES,
+)
+def order_only(
+    U: Family, F: HypothesisClass, cover: Functions, mu: Laws, labels: Functions, repeats: int
+) -> Assertions:
+    r"""If each $f$ has one $\hat f \in F_\epsilon$ that serves every $\mu \in U$, Hedge's
     regret against the best $f$ in hindsight is at most
-    $\epsilon T + O(\sqrt{T \log|F_\epsilon|})$.""",
-)
+    $\epsilon T + O(\sqrt{T \log|F_\epsilon|})$."""
+    epsilon, T = note("ε", covering_radius(cover, F, U)), note("T", len(mu) * repeats)
+    adversary = oblivious_adversary(zip(mu, labels, strict=True))
+    regret = expected_regret(Hedge(HypothesisClass(cover), T), adversary, F, T)
+    return lesssim(regret, sqrt(T * log(len(cover))), BOUND, plus=epsilon * T, trivial=T)
 
-repaired = hedge.repaired(
-    per_member=False,
-    in_hindsight=False,
-    fewest=1,
-    instances=500,
-    reading=f"{_GAME} f is the member with the least expected loss.",
-    statement=r"""If each $f$ has one $\hat f \in F_\epsilon$ that serves every $\mu \in U$, Hedge's
-    expected regret against any fixed $f$ is at most $\epsilon T + O(\sqrt{T \log|F_\epsilon|})$,
-    for every oblivious $U$-constrained adversary.""",
-    mutants=[{"per_member": True, "fewest": 2, "unbounded": _ALTERNATING}],
+
+@claim(
+    id="definition-7.hedge.repaired",
+    repairs="definition-7.hedge",
+    source=SOURCE,
+    reading=f"{GAME} f is the member with the least expected loss. Covers have at most two "
+    "functions, so that games can be long. They tell √T from T^(1/4), and do not test log|F_ε|.",
+    U=families(max_members=3),
+    F=hypothesis_classes(min_functions=2, max_functions=4),
+    cover=lambda F: _covers(F, range(1, 3)),
+    repeats=integers(1, search_to=12),
+    instances=60,
+    **CYCLES,
 )
+def repaired(
+    U: Family, F: HypothesisClass, cover: Functions, mu: Laws, labels: Functions, repeats: int
+) -> Assertions:
+    r"""Let each $f$ have one $\hat f \in F_\epsilon$ that serves every $\mu \in U$. For each $f$
+    that is chosen before the samples are drawn, Hedge's expected loss exceeds that of $f$ by at
+    most $\epsilon T + O(\sqrt{T \log|F_\epsilon|})$, against every oblivious $U$-constrained
+    adversary."""
+    epsilon = note("ε", covering_radius(cover, F, U))
+    cycle, T = list(zip(mu, labels, strict=True)), note("T", len(mu) * repeats)
+    f = note("f", min(F, key=lambda f: sum(law(f ^ y) for law, y in cycle)))
+    learner = Hedge(HypothesisClass(cover), T)
+    regret = expected_regret(learner, oblivious_adversary(cycle), HypothesisClass([f]), T)
+    return lesssim(regret, sqrt(T * log(len(cover))), BOUND, plus=epsilon * T, trivial=T)
+
 
 RESULT = Result(
     "definition-7",
@@ -132,16 +158,26 @@ RESULT = Result(
     [hedge, order_only, repaired],
     findings=[
         Finding(
-            "The covers of Definition 7 are too weak for the remark on Hedge that follows it",
+            "The remark on Hedge in Section 3.1 needs another order of quantifiers",
             ["definition-7.hedge", "definition-7.hedge.order-only"],
-            severity="statement",
-            priority=2,
-            cause="The function near f may depend on μ, so the constants cover at every scale. On "
-            "(point 0, label 0) and (point 1, label 1) in turn, {1} never errs, and each constant "
-            "errs half the time.",
-            repair="Ask for one function near f under every μ, and measure regret against a fixed "
-            "f.",
-            consequence="No theorem uses this bound, and Proposition 4 holds under either wording.",
+            severity="wording",
+            stakes="local",
+            priority=45,
+            quote=r"a standard Hedge algorithm run on the uniform cover $\mathcal{F}_\epsilon$ "
+            r"ensures regret at most $\epsilon T + O(\sqrt{T \log|\mathcal{F}_\epsilon|})$",
+            witness={
+                "definition-7.hedge": "Let U = <<U>> and F = <<F>>. The two constants cover F at "
+                "every scale. On the examples (0, 0) and (1, 1) in turn, {1} never errs and Hedge "
+                "errs at least half the time.<<?U = {(1, 0), (0, 1)}>>",
+                "definition-7.hedge.order-only": "Changing the order is not enough if f is "
+                "chosen in hindsight: for U = <<U>>, F = <<F>>, the cover <<cover>> and "
+                "T = <<T>>, the regret is <<left>>, with ε = <<ε>> and log|F_ε| = 0.",
+            },
+            cause="Definition 7 lets the function near f depend on μ.",
+            repair="Ask for one function that is near f under every μ. Compare with an f that is "
+            "fixed before the samples are drawn, so that the infimum stands outside the "
+            "expectation.",
+            consequence="No theorem uses the remark, and Proposition 4 holds under either order.",
         )
     ],
     also_numbered="Definition 10",

@@ -5,18 +5,25 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from constructions.exact.logic import exists
-from constructions.learning.bisection import BisectionRound, bisection_adversary
-from constructions.learning.protocol import LearnerLike, expected_mistakes_on
-from constructions.learning.rational_thresholds import rational_at, rational_index
-from constructions.measures.family import Family
-from constructions.measures.space import Event, are_disjoint
-from constructions.smoothness.disjoint_sets import disjoint_sets
+from constructions import (
+    Event,
+    Family,
+    bisection_adversary,
+    disjoint_sets,
+    exists,
+    if_else,
+    implies,
+    rational_at,
+    rational_index,
+)
 from verify import (
     Assertions,
     Finding,
     Result,
+    Statement,
+    chain,
     claim,
+    disjoint_events,
     eq,
     families,
     ge,
@@ -26,14 +33,22 @@ from verify import (
     pick,
     rationals,
     require,
+    sequences,
     step,
 )
-from verify.claims.domains.disjoint_events import disjoint_events
-from verify.claims.relations import Statement
-from verify.paper.support.bisection_games import DIRACS, GAMES, by_position, first_consistent, play
+from verify.paper.support.bisection_games import (
+    DIRACS,
+    GAMES,
+    Predictor,
+    by_position,
+    first_consistent,
+    play,
+)
+from verify.paper.support.greedy_runs import are_disjoint
 from verify.paper.support.spill_patterns import SpillPattern
 
 SOURCE = GAMES["source"]
+CHANCES = rationals(0, 1)
 
 
 @claim(
@@ -50,17 +65,33 @@ SOURCE = GAMES["source"]
     T=integers(1, 8),
     instances=200,
 )
-def statement(T: int, any_chain: bool = False, side: Any = min) -> Assertions:
+def statement(T: int) -> Assertions:
     r"""If $U$ is weakly learnable for generalized thresholds, $\mu_U$ is a continuous
     submeasure."""
-    if any_chain:
-        game = bisection_adversary(DIRACS, first_consistent, 1, T, pick=pick, side=side)
-        return ge(game.expected_mistakes, Fraction(T, 8), "the mistakes grow with T")
     k = pick("k", range(1, 9)) or 1
     target = DIRACS.threshold(note("the position of x0", rational_at(k)))
     points = [pick(f"x_{t}", range(1, 17)) for t in range(1, T + 1)]
-    mistakes = expected_mistakes_on(first_consistent, [(x, target(x)) for x in points])
+    past = tuple((x, target(x)) for x in points)
+    mistakes = sum(first_consistent(past[:t], x) != y for t, (x, y) in enumerate(past))
     return le(mistakes, k - 1, "fewer than k mistakes, whatever T is", trivial=T)
+
+
+@claim(
+    id="lemma-1.statement.repaired",
+    repairs="lemma-1.statement",
+    source="Section 3, Lemma 1",
+    reading="Only the family that disputes the printed line is tested: with every cut allowed, the "
+    "proof's adversary makes it unlearnable. Against Diracs a learner meets one history, so any "
+    "learner is given by its chance of predicting 1 in each round.",
+    chances=sequences(CHANCES, max_length=24),
+    instances=100,
+    proof_effort=0,
+)
+def any_chain(chances: tuple[Fraction, ...]) -> Assertions:
+    r"""If $U$ is weakly learnable for every chain of sets, $\mu_U$ is a continuous submeasure."""
+    T = note("T", len(chances))
+    game = bisection_adversary(DIRACS, lambda past, x: chances[len(past)], 1, T, pick=pick)
+    return ge(game.expected_mistakes, Fraction(T, 2), "every learner errs half the time")
 
 
 @claim(
@@ -71,7 +102,6 @@ def statement(T: int, any_chain: bool = False, side: Any = min) -> Assertions:
     layers=disjoint_events(),
     epsilon=rationals(0, 1, open_low=True),
     instances=800,
-    max_points=5,
     proof_effort=1,
 )
 def disjoint(U: Family, layers: tuple[Event, ...], epsilon: Fraction) -> Iterator[Statement]:
@@ -88,22 +118,20 @@ def disjoint(U: Family, layers: tuple[Event, ...], epsilon: Fraction) -> Iterato
 @claim(
     id="lemma-1.chain",
     source=SOURCE,
-    r=rationals(-2, 2),
-    s=rationals(-2, 2),
-    q=rationals(-2, 2),
+    reading="On the set A_φ(q), f_r is 1[q ≤ r]. Outside all the sets, both functions are 0.",
+    r=rationals(None, None),
+    s=rationals(None, None),
+    q=rationals(None, None),
     instances=300,
 )
 def increasing(r: Fraction, s: Fraction, q: Fraction) -> Assertions:
     r"""If $r \le s$, then $f_r \le f_s$."""
     require("r ≤ s", r <= s)
-    x = note("φ(q)", rational_index(q))
-    return le(DIRACS.threshold(r)(x), DIRACS.threshold(s)(x), "f_r ≤ f_s on A_φ(q)", trivial=1)
+    return le(if_else(q <= r, 1, 0), if_else(q <= s, 1, 0), "f_r ≤ f_s on A_φ(q)")
 
 
-@claim(id="lemma-1.eq-7", mutants=[{"whole_half": True}], **GAMES)
-def eq_7(
-    learner: LearnerLike, U: SpillPattern, T: int, whole_half: bool = False
-) -> Iterator[Statement]:
+@claim(id="lemma-1.eq-7", **GAMES)
+def eq_7(learner: Predictor, U: SpillPattern, T: int) -> Iterator[Statement]:
     r"""Some $(a_t, b_t)$ has $P(\exists s \le t : x_s \in (a_t, b_t)) \le \epsilon/8$, and $c_t$
     and $r^\star$ lie in $(a_{t-1}, b_{t-1})$."""
     game = play(learner, U, T)
@@ -112,140 +140,149 @@ def eq_7(
         c, (low, high) = now.midpoint, now.interval
         yield step("the intervals are nested", a < low < high < b and c in (low, high))
         yield step("c_t and r* lie in (a_{t−1}, b_{t−1})", a < c < b and a < game.target.r < b)
-        a, b = ((c, b) if now.side else (a, c)) if whole_half else (low, high)
+        a, b = low, high
         laws = (by_position(earlier.member).items() for earlier in game.rounds[:t])
         missed = math.prod(1 - sum(mass for q, mass in law if a < q < b) for law in laws)
         yield le(1 - missed, U.epsilon / 8, "Eq. (7)")
-        a, b = low, high
-
-
-def _counted(now: BisectionRound, swapped: bool) -> int:
-    """The prediction that the proof counts as a mistake on {c_t}."""
-    return 1 - now.side if swapped else now.side
-
-
-def _name(swapped: bool) -> str:
-    return "1 − z_t" if swapped else "z_t"
 
 
 @claim(id="lemma-1.label", **GAMES)
-def label(
-    learner: LearnerLike, U: SpillPattern, T: int, swapped: bool = False
-) -> Iterator[Statement]:
+def label(learner: Predictor, U: SpillPattern, T: int) -> Iterator[Statement]:
     r"""With $b_t = c_t$ if $z_t = 0$, and $a_t = c_t$ if $z_t = 1$, $f^\star$ equals $1 - z_t$ on
     $A_{\phi(c_t)}$."""
     game = play(learner, U, T)
     for now in game.rounds:
-        value = game.target(rational_index(now.midpoint))
-        yield eq(value, 1 - _counted(now, swapped), f"f*(c_t) = {_name(not swapped)}")
-
-
-@claim(id="lemma-1.half", **GAMES)
-def half(
-    learner: LearnerLike, U: SpillPattern, T: int, swapped: bool = False
-) -> Iterator[Statement]:
-    r"""For the $z_t$ of Eq. (6), $P(\hat y' = z_t, x_t \in \{c_t\})
-    \ge P(x_t \in \{c_t\})/2$."""
-    for now in play(learner, U, T).rounds:
-        mass = by_position(now.member)[now.midpoint]
-        name = f"P(ŷ′ = {_name(swapped)}, c_t) ≥ P(c_t)/2"
-        yield ge(now.rehearsed[_counted(now, swapped)], mass / 2, name)
+        yield eq(game.target(rational_index(now.midpoint)), 1 - now.side, "f*(c_t) = 1 − z_t")
 
 
 @claim(
-    id="lemma-1.transfer",
-    uses=["lemma-1.eq-7"],
-    mutants=[{"leak_counts": 0, "instances": 3000}],
-    **{**GAMES, "T": integers(2, 4)},
+    id="lemma-1.label.repaired",
+    repairs="lemma-1.label",
+    source=SOURCE,
+    reading="One round, against any learner. r* lies in (a_t, b_t), by lemma-1.eq-7.",
+    z=integers(0, 1),
+    c=CHANCES,
+    r=CHANCES,
+    instances=300,
 )
-def transfer(
-    learner: LearnerLike, U: SpillPattern, T: int, leak_counts: int = 1
-) -> Iterator[Statement]:
-    r"""For each $z$, $P(\hat y_t = z, x_t \in \{c_t\}) \ge P(\hat y' = z, x_t \in \{c_t\}) -
+def label_repaired(z: int, c: Fraction, r: Fraction) -> Assertions:
+    r"""$f^\star$ equals $z_t$ on $A_{\phi(c_t)}$."""
+    require("r* < b_t = c_t if z_t = 0", implies(z == 0, r < c))
+    require("r* > a_t = c_t if z_t = 1", implies(z == 1, r > c))
+    return eq(if_else(c <= r, 1, 0), z, "f*(c_t) = z_t")
+
+
+@claim(id="lemma-1.half", **GAMES)
+def half(learner: Predictor, U: SpillPattern, T: int) -> Iterator[Statement]:
+    r"""For the $z_t$ of Eq. (6), $P(\hat y_t^{(t)} = z_t, x_t \in \{c_t\})
+    \ge P(x_t \in \{c_t\})/2$."""
+    for now in play(learner, U, T).rounds:
+        mass = by_position(now.member)[now.midpoint]
+        yield ge(now.rehearsed[now.side], mass / 2, "P(ŷ_t^(t) = z_t, c_t) ≥ P(c_t)/2")
+
+
+@claim(
+    id="lemma-1.half.repaired",
+    repairs="lemma-1.half",
+    source=SOURCE,
+    reading="One round, against any learner. `mass` is P(x_t ∈ {c_t}), of which the part "
+    "`predicts_z` has the prediction z_t.",
+    mass=CHANCES,
+    predicts_z=lambda mass: rationals(0, mass),
+    instances=300,
+)
+def half_repaired(mass: Fraction, predicts_z: Fraction) -> Assertions:
+    r"""$P(\hat y_t^{(t)} = 1 - z_t, x_t \in \{c_t\}) \ge P(x_t \in \{c_t\})/2$."""
+    predicts_other = mass - predicts_z
+    require("z_t is the argmin of Eq. (6)", predicts_z <= predicts_other)
+    return ge(predicts_other, mass / 2, "P(ŷ_t^(t) = 1 − z_t, c_t) ≥ P(c_t)/2")
+
+
+@claim(id="lemma-1.transfer", uses=["lemma-1.eq-7"], **{**GAMES, "T": integers(2, 4)})
+def transfer(learner: Predictor, U: SpillPattern, T: int) -> Iterator[Statement]:
+    r"""For each $z$, $P(\hat y_t = z, x_t \in \{c_t\}) \ge P(\hat y_t^{(t)} = z, x_t \in \{c_t\}) -
     P(\exists s < t : x_s \in (a_{t-1}, b_{t-1}))$."""
     leak = Fraction(0)
     for now in play(learner, U, T).rounds:
         for z in (0, 1):
-            bound = now.rehearsed[z] - leak_counts * leak
-            yield ge(now.played[z], bound, "the labels of f* in place of f_{c_t}", trivial=0)
+            name = "the labels of f* in place of f_{c_t}"
+            yield ge(now.played[z], now.rehearsed[z] - leak, name, trivial=0)
         leak = now.leak
 
 
 @claim(id="lemma-1.round", uses=["lemma-1.half", "lemma-1.transfer"], **GAMES)
-def each_round(
-    learner: LearnerLike, U: SpillPattern, T: int, swapped: bool = False
-) -> Iterator[Statement]:
+def each_round(learner: Predictor, U: SpillPattern, T: int) -> Iterator[Statement]:
     r"""$P(\hat y_t = z_t, x_t \in \{c_t\}) \ge \epsilon/8$ in each round."""
     for now in play(learner, U, T).rounds:
-        name = f"P(ŷ_t = {_name(swapped)}, c_t) ≥ ε/8"
-        yield ge(now.played[_counted(now, swapped)], U.epsilon / 8, name)
+        yield ge(now.played[now.side], U.epsilon / 8, "P(ŷ_t = z_t, c_t) ≥ ε/8")
+
+
+@claim(
+    id="lemma-1.round.repaired",
+    repairs="lemma-1.round",
+    source=SOURCE,
+    reading="One round, against any learner. `mass` is P(x_t ∈ {c_t}), `rehearsed` is "
+    "P(ŷ_t^(t) = 1 − z_t, x_t ∈ {c_t}), and `leak` is the probability in Eq. (7). Their ranges "
+    "are Eq. (5), the repair of lemma-1.half, and Eq. (7). The chain starts from lemma-1.transfer.",
+    uses=["lemma-1.half.repaired", "lemma-1.transfer"],
+    epsilon=rationals(0, 1, open_low=True),
+    mass=lambda epsilon: rationals(epsilon / 2, 1),
+    rehearsed=lambda mass: rationals(mass / 2, mass),
+    leak=lambda epsilon: rationals(0, epsilon / 8),
+    instances=300,
+)
+def round_repaired(
+    epsilon: Fraction, mass: Fraction, rehearsed: Fraction, leak: Fraction
+) -> Assertions:
+    r"""$P(\hat y_t = 1 - z_t, x_t \in \{c_t\}) \ge P(x_t \in \{c_t\})/2 - \epsilon/8
+    \ge \epsilon/8$ in each round."""
+    return chain(rehearsed - leak).ge(mass / 2 - epsilon / 8, "(i)").ge(epsilon / 8, "(ii)")
 
 
 @claim(
     id="lemma-1.mistakes", uses=["lemma-1.label", "lemma-1.round"], mutants=[{"side": max}], **GAMES
 )
-def mistakes(learner: LearnerLike, U: SpillPattern, T: int, side: Any = min) -> Assertions:
+def mistakes(learner: Predictor, U: SpillPattern, T: int, side: Any = min) -> Assertions:
     r"""The expected number of mistakes against $f^\star$ in $T$ rounds is at least
     $\epsilon T/8$."""
     game = play(learner, U, T, side)
     return ge(game.expected_mistakes, U.epsilon * T / 8, "εT/8 mistakes")
 
 
-UNSWAPPED = [{"swapped": False}]
-
 RESULT = Result(
     "lemma-1",
     "Learning thresholds needs a continuous envelope",
     [
-        statement,
-        statement.repaired(
-            proof_effort=0,
-            any_chain=True,
-            T=integers(1, 4),
-            statement=r"If $U$ is weakly learnable for every chain of sets, $\mu_U$ is a "
-            "continuous submeasure.",
-            reading="Only the family that disputes the printed line is tested. With every cut "
-            "allowed, the adversary of the proof defeats the first consistent learner.",
-            mutants=[{"side": max}],
-        ),
-        disjoint,
-        increasing,
-        eq_7,
-        label,
-        label.repaired(
-            swapped=True, statement=r"$f^\star$ equals $z_t$ on $A_{\phi(c_t)}$.", mutants=UNSWAPPED
-        ),
-        half,
-        half.repaired(
-            swapped=True,
-            statement=r"$P(\hat y' = 1 - z_t, x_t \in \{c_t\}) \ge P(x_t \in \{c_t\})/2$.",
-            mutants=UNSWAPPED,
-        ),
-        transfer,
-        each_round,
-        each_round.repaired(
-            swapped=True,
-            statement=r"$P(\hat y_t = 1 - z_t, x_t \in \{c_t\}) \ge \epsilon/8$ in each round.",
-            mutants=UNSWAPPED,
-        ),
-        mistakes,
+        *(statement, any_chain, disjoint, increasing, eq_7, label, label_repaired),
+        *(half, half_repaired, transfer, each_round, round_repaired, mistakes),
     ],
     uses=["definition-5", "definition-6"],
     findings=[
         Finding(
-            "The proof of Lemma 1 exchanges z_t and 1 − z_t",
+            "The proof of Lemma 1 exchanges z_t and 1 − z_t, in two places that cancel",
             ["lemma-1.label", "lemma-1.half", "lemma-1.round"],
             severity="typo",
-            cause="If z_t = 0 then r* < c_t, so f* equals z_t there. Eq. (6) makes 1 − z_t the "
-            "likelier prediction.",
+            stakes="local",
+            priority=55,
+            quote=r"note that $f^\star$ has value $1 - z_t$ on the set $\{c_t\} = A_{\phi(c_t)}$",
+            witness={
+                "lemma-1.label": "Take the Diracs, and a learner that always predicts 1. Then "
+                "z_1 = <<z_1>> and r* = <<r*>> < c_1 = <<c_1>>, so f* is <<left>> on {c_1}."
+                "<<?learner = always 1>><<?U = the Diracs, with ε = 1>><<?T = 1>>",
+                "lemma-1.half": "For that learner, step (i) takes P(ŷ_1 = z_1, x_1 ∈ {c_1}), which "
+                "is <<left>>, to be at least <<right>>.<<?learner = always 1>><<?T = 1>>",
+                "lemma-1.round": "So the last display bounds <<left>> from below by "
+                "ε/8 = <<right>>.",
+            },
+            cause="f* equals z_t on {c_t}, and Eq. (6) makes 1 − z_t the likelier prediction.",
             repair="Keep Eq. (6), and count the predictions 1 − z_t. Writing argmax alone would "
             "break the construction.",
-            consequence="The slips cancel: the printed adversary forces εT/8 mistakes.",
+            consequence="The printed adversary still forces εT/8 mistakes.",
         )
     ],
     remarks=[
-        "The proof defines f_r “for any rational r ∈ ℝ”, as a union over y ≤ x. It means any real "
-        "r, and y ≤ r."
+        "The proof of Lemma 1 defines f_r “for any rational r ∈ ℝ”, as a union over y ≤ x; it "
+        "means any real r, and y ≤ r."
     ],
     also_numbered="Lemma 7",
 )

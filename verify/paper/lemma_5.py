@@ -1,26 +1,27 @@
 """Lemma 5: a generalized smooth process couples with a smooth one, up to a few dummy points."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, TypeAlias
 
-from constructions.exact.logic import exists, for_all
-from constructions.measures.distribution import Distribution
-from constructions.measures.family import Family
-from constructions.measures.processes import AdaptiveProcess
-from constructions.smoothness.couplings import density_coupling, density_truncation
-from constructions.smoothness.tolerance.bounds import (
+from constructions import (
+    AdaptiveProcess,
+    Distribution,
+    Event,
+    Family,
     concave_majorant,
+    density_coupling,
+    exists,
     piecewise_linear_tolerance,
     smoothness_violation,
     step_tolerance,
 )
-from constructions.smoothness.tolerance.functions import Corner, PiecewiseTolerance
 from verify import (
     Assertions,
     Finding,
     Result,
+    Statement,
     adaptive_processes,
     boundary_case,
     chain,
@@ -28,7 +29,9 @@ from verify import (
     distributions,
     eq,
     families,
+    hint,
     le,
+    lt,
     note,
     rationals,
     require,
@@ -36,37 +39,45 @@ from verify import (
     sequences,
     step,
 )
-from verify.claims.relations import Statement
 from verify.paper.support.coupled_rounds import (
     ALL_ROUNDS,
+    HALF,
     ONE_ROUND,
     SCALES,
-    density_at_most,
     smooth_with_few_dummies,
 )
+
+Corners: TypeAlias = list[tuple[Fraction, Fraction]]
 
 PROOF = "Appendix C, proof of Lemma 5"
 SMOOTH = "generalized smooth with a well-behaved ρ"
 RHO_AS_A_NUMBER = (
     "ρ enters only through the number ρ(ε). A well-behaved ρ lies below ρ(ε)·max(1, z/ε), so the "
-    "premise is μ(A) ≤ ρ(ε)·max(1, μ0(A)/ε) for every A, which every instance of the lemma meets. "
-    "ρ(ε) ranges up to 3/2."
+    "premise is μ(A) ≤ ρ(ε)·max(1, μ0(A)/ε) for every A, which every instance of the lemma meets."
 )
-TOLERATED = rationals(0, Fraction(3, 2), open_low=True)
+ROUND: dict[str, Any] = {
+    "source": PROOF,
+    "reading": f"{ONE_ROUND} {RHO_AS_A_NUMBER} It is used only for the sets that the proof needs.",
+    "mu0": distributions(),
+    "mu": distributions(),
+    "epsilon": SCALES,
+    "eta": rationals(0, None, open_low=True),
+    "instances": 1000,
+}
 
 
 def _tolerates(
-    members: Iterable[Distribution], mu0: Distribution, epsilon: Fraction, rho_epsilon: Fraction
+    mu: Distribution, mu0: Distribution, A: Event, epsilon: Fraction, eta: Fraction
 ) -> bool:
-    eta = rho_epsilon / epsilon
-    return for_all(
-        exists((mu(A) <= rho_epsilon, mu(A) <= eta * mu0(A)))
-        for mu in members
-        for A in mu0.space.events()
-    )
+    """μ(A) ≤ ρ(ε)·max(1, μ0(A)/ε), where ρ(ε) = ηε."""
+    return exists((mu(A) <= eta * epsilon, mu(A) <= eta * mu0(A)))
 
 
-def _evenly_spaced(rises: Sequence[Fraction]) -> list[Corner]:
+def _denser_than(eta: Fraction, mu: Distribution, mu0: Distribution) -> Event:
+    return note("A_t", mu.space.event(x for x in mu.space if mu[x] > eta * mu0[x]))
+
+
+def _evenly_spaced(rises: Sequence[Fraction]) -> Corners:
     """The corners of a function that climbs by these amounts over equal parts of [0, 1]."""
     return [(Fraction(k, len(rises)), y) for k, y in enumerate(accumulate(rises), 1)]
 
@@ -79,11 +90,9 @@ def _evenly_spaced(rises: Sequence[Fraction]) -> list[Corner]:
     mu0=distributions(),
     U=families(max_members=3),
     epsilon=SCALES,
-    rho_epsilon=TOLERATED,
+    rho_epsilon=rationals(0, "3/2", open_low=True),
     x=lambda U: adaptive_processes(U),
-    instances=500,
-    max_points=4,
-    mutants=[{"factor": 1}],
+    instances=200,
 )
 def statement(
     mu0: Distribution,
@@ -91,40 +100,29 @@ def statement(
     epsilon: Fraction,
     rho_epsilon: Fraction,
     x: AdaptiveProcess,
-    factor: int = 2,
 ) -> Iterator[Statement]:
     r"""Let $U$ be $(\mu_0, \rho)$-generalized smooth with $\rho$ well-behaved. Every adaptive
     $U$-constrained sequence couples with an $\epsilon / (2\rho(\epsilon))$-smooth sequence
     $\tilde x_t \in \{x_t, x_\emptyset\}$ with
     $P(\tilde x_t = x_\emptyset \mid \tilde x_{<t}, x_{<t}) \le \rho(\epsilon)$."""
-    require(SMOOTH, _tolerates(U, mu0, epsilon, rho_epsilon))
+    eta, sets = rho_epsilon / epsilon, list(mu0.space.events())
+    require(SMOOTH, (_tolerates(mu, mu0, A, epsilon, eta) for mu in U for A in sets))
     coupling = density_coupling(x, mu0, epsilon, rho_epsilon)
-    sigma = note("σ", epsilon / (factor * rho_epsilon))
+    sigma = note("σ", epsilon / (2 * rho_epsilon))
     yield from smooth_with_few_dummies(coupling, sigma, rho_epsilon)
 
 
-@claim(
-    id="lemma-5.density",
-    source=PROOF,
-    reading=f"{ONE_ROUND} {RHO_AS_A_NUMBER}",
-    mu0=distributions(),
-    mu=distributions(),
-    epsilon=SCALES,
-    rho_epsilon=TOLERATED,
-    instances=800,
-    mutants=[{"factor": 1}],
-    proof_effort=1,
-)
+@claim(id="lemma-5.density", **ROUND)
 def density(
-    mu0: Distribution, mu: Distribution, epsilon: Fraction, rho_epsilon: Fraction, factor: int = 2
+    mu0: Distribution, mu: Distribution, epsilon: Fraction, eta: Fraction
 ) -> Iterator[Statement]:
     r"""With $\eta = \rho(\epsilon)/\epsilon$, $d\tilde\mu_t / d\tilde\mu_0 \le 2\eta$ everywhere,
     $x_\emptyset$ included."""
-    require(SMOOTH, _tolerates([mu], mu0, epsilon, rho_epsilon))
-    eta = note("η", rho_epsilon / epsilon)
-    truncation = note("A_t", density_truncation(mu, mu0, epsilon, rho_epsilon))
-    law, base = note("μ̃_t", truncation.truncated_law), note("μ̃0", truncation.truncated_base)
-    yield from density_at_most(law, base, factor * eta, "μ̃_t ≤ 2η μ̃0")
+    require(SMOOTH, _tolerates(mu, mu0, mu.space.whole, epsilon, eta))
+    A = _denser_than(eta, mu, mu0)
+    for x in ~A:
+        yield le(mu[x], 2 * eta * (mu0[x] / 2), "μ̃_t ≤ 2η μ̃0, on X")
+    yield le(mu(A), 2 * eta * HALF, "μ̃_t ≤ 2η μ̃0, at x_∅")
 
 
 @claim(
@@ -135,14 +133,10 @@ def density(
     mu=distributions(),
     rises=sequences(rationals(0, 2), max_length=4),
     epsilon=SCALES,
-    instances=1500,
+    instances=600,
 )
 def strict(
-    mu0: Distribution,
-    mu: Distribution,
-    rises: Sequence[Fraction],
-    epsilon: Fraction,
-    only_if_non_empty: bool = False,
+    mu0: Distribution, mu: Distribution, rises: Sequence[Fraction], epsilon: Fraction
 ) -> Assertions:
     r"""For $(\mu_0, \rho)$-generalized smooth $\mu_t$, $\eta = \rho(\epsilon)/\epsilon$ and
     $A_t = \{d\mu_t/d\mu_0 > \eta\}$:
@@ -152,9 +146,7 @@ def strict(
     require("ρ is well-behaved", rho.is_well_behaved)
     require("μ(A) ≤ ρ(μ0(A)) for all A", smoothness_violation(Family([mu]), mu0, rho) is None)
     eta = note("η", rho(epsilon) / epsilon)
-    A = note("A_t", density_truncation(mu, mu0, epsilon, rho(epsilon)).removed)
-    if only_if_non_empty:
-        require("A_t is not empty", len(A) > 0)
+    A = _denser_than(eta, mu, mu0)
     boundary_case("A_t is empty", len(A) == 0)
     return (
         chain(eta * mu0(A))
@@ -163,37 +155,39 @@ def strict(
     )
 
 
-strict_repaired = strict.repaired(
-    only_if_non_empty=True,
-    statement=r"If $A_t$ is not empty, $\eta \mu_0(A_t) < \mu_t(A_t) \le \rho(\mu_0(A_t))$.",
-)
-
-
 @claim(
-    id="lemma-5.dummy",
+    id="lemma-5.strict.repaired",
+    repairs="lemma-5.strict",
     source=PROOF,
-    reading=f"{ONE_ROUND} {RHO_AS_A_NUMBER}",
-    uses=["lemma-5.strict"],
+    reading=ONE_ROUND,
     mu0=distributions(),
     mu=distributions(),
-    epsilon=SCALES,
-    rho_epsilon=TOLERATED,
-    instances=2000,
-    mutants=[{"cutoff": Fraction(9, 10)}],
-    proof_effort=1,
+    eta=rationals(0, None),
+    instances=600,
 )
+def strict_repaired(mu0: Distribution, mu: Distribution, eta: Fraction) -> Assertions:
+    r"""If $A_t = \{d\mu_t/d\mu_0 > \eta\}$ is not empty, then
+    $\eta \mu_0(A_t) < \mu_t(A_t)$."""
+    A = _denser_than(eta, mu, mu0)
+    require("A_t is not empty", bool(A))
+    hint(le(mu[x] - eta * mu0[x], mu(A) - eta * mu0(A)) for x in A)
+    return lt(eta * mu0(A), mu(A), "η μ0(A_t) < μ_t(A_t)")
+
+
+@claim(id="lemma-5.dummy", uses=["lemma-5.strict"], **ROUND)
 def dummy(
-    mu0: Distribution,
-    mu: Distribution,
-    epsilon: Fraction,
-    rho_epsilon: Fraction,
-    cutoff: Fraction | int = 1,
+    mu0: Distribution, mu: Distribution, epsilon: Fraction, eta: Fraction
 ) -> Iterator[Statement]:
-    r"""$\mu_0(A_t) \le \epsilon$ and $\mu_t(A_t) \le \rho(\epsilon)$."""
-    require(SMOOTH, _tolerates([mu], mu0, epsilon, rho_epsilon))
-    A = note("A_t", density_truncation(mu, mu0, epsilon, cutoff * rho_epsilon))
-    yield le(A.removed_mass(mu0), epsilon, "μ0(A_t) ≤ ε", trivial=1)
-    yield le(A.removed_mass(mu), rho_epsilon, "μ_t(A_t) ≤ ρ(ε)", trivial=1)
+    r"""With $\eta = \rho(\epsilon)/\epsilon$, $\mu_0(A_t) \le \epsilon$ and
+    $\mu_t(A_t) \le \rho(\epsilon)$."""
+    rho_epsilon = note("ρ(ε)", eta * epsilon)
+    A = _denser_than(eta, mu, mu0)
+    require(SMOOTH, _tolerates(mu, mu0, A, epsilon, eta))
+    if A:
+        hint(le(mu[x] - eta * mu0[x], mu(A) - eta * mu0(A)) for x in A)
+        hint(lt(eta * mu0(A), mu(A)))
+    yield le(mu0(A), epsilon, "μ0(A_t) ≤ ε", trivial=1)
+    yield le(mu(A), rho_epsilon, "μ_t(A_t) ≤ ρ(ε)", trivial=1)
 
 
 @claim(
@@ -208,13 +202,14 @@ def dummy(
             "steps, continuous from the left": lambda corners: step_tolerance(corners, "left"),
         }
     ),
-    instances=500,
+    instances=300,
+    proof_effort=1,
     mutants=[{"envelope": lambda rho: rho}],
 )
 def concave_envelope(
     rises: Sequence[Fraction],
-    shape: Callable[[list[Corner]], PiecewiseTolerance],
-    envelope: Callable[[PiecewiseTolerance], Any] = concave_majorant,
+    shape: Callable[[Corners], Any],
+    envelope: Callable[[Any], Any] = concave_majorant,
 ) -> Iterator[Statement]:
     r"""The least concave majorant $\tilde\rho$ of a tolerance function $\rho$ is a well-behaved
     tolerance function."""
@@ -236,22 +231,17 @@ RESULT = Result(
     [statement, density, strict, strict_repaired, dummy, concave_envelope],
     findings=[
         Finding(
-            "A strict inequality in Lemma 5 fails when no point is replaced",
+            "A strict inequality in the proof of Lemma 5 reads 0 < 0 when A_t is empty",
             ["lemma-5.strict"],
             severity="boundary",
-            cause=(
-                "The proof writes η μ0(A_t) < μ_t(A_t) without a condition. When the density of "
-                "μ_t nowhere exceeds η, A_t is empty and both sides are 0."
-            ),
-            repair="Treat μ_t(A_t) = 0 first, where no dummy occurs; otherwise the line holds.",
-            consequence="None: the lemma and its constants stand.",
+            stakes="trifle",
+            repair="Treat that case first.",
         )
     ],
     remarks=[
-        "In the definition of a well-behaved ρ, just before the lemma, the limit lacks “= 0”.",
-        "The lemma takes any ε > 0, but ρ is defined on [0, 1]; ε ∈ (0, 1] is meant.",
-        "At x_∅ the proof bounds the density by 2. That is at most 2η because η ≥ ρ(1) ≥ 1, "
-        "which it leaves unsaid.",
+        "In the definition of a well-behaved ρ, the limit lacks “= 0”.",
+        "Wherever ρ(ε) or N(ε) appears (Lemma 5, Theorems 6 to 10), “ε > 0” should be ε ∈ (0, 1].",
+        "The bound 2 on the density at x_∅ is at most 2η because η ≥ ρ(1) ≥ 1, which is not said.",
     ],
     also_numbered="Lemma 12",
 )

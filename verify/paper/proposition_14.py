@@ -2,17 +2,24 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
-from constructions.exact.logic import for_all
-from constructions.measures.distribution import Distribution
-from constructions.measures.divisible import DivisibleSpace, Portion
-from constructions.measures.family import Family
-from constructions.measures.subdivision import heaviest_subset
-from constructions.smoothness.tolerance.bounds import concave_majorant, tightest_tolerance
-from constructions.smoothness.tolerance.divisible import DivisibleTolerance
+from constructions import (
+    Distribution,
+    DivisibleSpace,
+    DivisibleTolerance,
+    Event,
+    Family,
+    Portion,
+    concave_majorant,
+    for_all,
+    heaviest_subset,
+    tightest_tolerance,
+)
 from verify import (
     Assertions,
     Result,
+    Statement,
     chain,
     claim,
     distributions,
@@ -24,18 +31,17 @@ from verify import (
     require,
     step,
 )
-from verify.claims.relations import Statement
-from verify.paper.support.divisible import DivisibleSpaces, LawsMostlyOn, Portions
+from verify.paper.support.divisible import DivisibleSpaces, Portions
 
 PROOF = "Appendix B.3, proof of Proposition 14"
 MODEL = (
     "X has atoms and divisible cells, and an event takes a fraction of each cell. A non-atomic "
     "distribution has a constant density on each cell and no mass on the atoms; μ0 may have atoms."
 )
-SPLIT_INPUTS = {
+SPLIT_INPUTS: dict[str, Any] = {
     "X": DivisibleSpaces(),
     "mu0": distributions(),
-    "mu": lambda X, mu0: LawsMostlyOn(X.cells & mu0.support),
+    "mu": distributions(),
     "A": lambda X: Portions(X),
 }
 
@@ -63,12 +69,11 @@ def _least_tolerance(U: Family, mu0: Distribution, z: Fraction) -> Fraction:
     uses=["proposition-14.split"],
     X=DivisibleSpaces(),
     mu0=distributions(),
-    U=lambda X, mu0: families(of=LawsMostlyOn(X.cells & mu0.support), max_members=3),
+    U=families(max_members=2),
     A=lambda X: Portions(X),
     z2=rationals(0, 1, open_low=True),
     z1=lambda z2: rationals(0, z2),
-    instances=1000,
-    max_points=5,
+    instances=600,
 )
 def statement(
     X: DivisibleSpace, mu0: Distribution, U: Family, A: Portion, z1: Fraction, z2: Fraction
@@ -96,8 +101,8 @@ def statement(
     ),
     uses=["proposition-14.threshold"],
     delta=lambda A, mu0: rationals(0, A.mass(mu0)),
-    instances=800,
-    max_points=5,
+    instances=900,
+    proof_effort=0,
     **SPLIT_INPUTS,
 )
 def split(
@@ -114,36 +119,48 @@ def split(
     yield ge(B.mass(mu), A.mass(mu) * delta / A.mass(mu0), "μ(B) ≥ μ(A) δ/μ0(A)", trivial=0)
 
 
+def _threshold_sets(
+    X: DivisibleSpace, mu0: Distribution, mu: Distribution, A: Portion, delta: Fraction
+) -> tuple[Fraction, Portion, Event]:
+    """z_δ, B and C, for 0 < δ ≤ μ0(A)."""
+    shares, C, left = {}, X.space.event(), delta
+    for x in sorted(mu0.support, key=lambda x: mu[x] / mu0[x], reverse=True):
+        z_delta, size = mu[x] / mu0[x], A[x] * mu0[x]
+        if size > left and x in X.atoms:
+            C |= [x]
+            break
+        shares[x] = min(A[x], left / mu0[x])
+        if (left := left - size) <= 0:
+            break
+    return note("z_δ", z_delta), note("B", X.portion(shares)), note("C", C)
+
+
 @claim(
     id="proposition-14.threshold",
     source=PROOF,
     reading=(
-        f"{MODEL} δ is positive, and z_δ is the largest level with μ0(B_z) ≥ δ. B ∪ C is given "
-        "the base mass δ: it has more only if C is an atom of μ0, where z_δ = 0."
+        f"{MODEL} δ is positive, and z_δ is the largest level with μ0(B_z) ≥ δ. B is filled "
+        "in order of decreasing density, and C is the first atom of μ0 that does not fit, if any."
     ),
     delta=lambda A, mu0: rationals(0, A.mass(mu0), open_low=True),
-    instances=600,
-    max_points=5,
+    instances=900,
+    proof_effort=0,
     **SPLIT_INPUTS,
 )
 def threshold(
     X: DivisibleSpace, mu0: Distribution, mu: Distribution, A: Portion, delta: Fraction
 ) -> Assertions:
     r"""With $D = B \cup C$: $\mu(A) \le \mu(D) + z_\delta \mu_0(A \setminus D)
-    \le \mu(D) + \frac{\mu(D)}{\mu_0(D)} \mu_0(A \setminus D)$."""
+    \le \mu(D) + \frac{\mu(D)}{\mu_0(D)} \mu_0(A \setminus D) = \mu(B) \mu_0(A)/\mu_0(D)$."""
     _require_densities(X, mu0, Family([mu]), "μ ≪ μ0")
-    density = {x: mu[x] / mu0[x] for x in mu0.support}
-
-    def base_mass_above(z: Fraction) -> Fraction:
-        return sum((mu0[x] * A[x] for x in density if density[x] >= z), Fraction(0))
-
-    z_delta = note("z_δ", max(z for z in density.values() if base_mass_above(z) >= delta))
-    inside = note("B", heaviest_subset(mu, mu0, A, delta)).mass(mu)
-    rest = note("μ0(A ∖ (B ∪ C))", A.mass(mu0) - delta)
+    z_delta, B, C = _threshold_sets(X, mu0, mu, A, delta)
+    D_mass, D_base = B.mass(mu) + mu(C), B.mass(mu0) + mu0(C)
+    rest = note("μ0(A ∖ (B ∪ C))", A.mass(mu0) - D_base)
     return (
         chain(A.mass(mu))
-        .le(inside + z_delta * rest, "(i)")
-        .le(inside + inside / delta * rest, "(ii)")
+        .le(D_mass + z_delta * rest, "(i)")
+        .le(D_mass + D_mass / D_base * rest, "(ii)")
+        .eq(B.mass(mu) * A.mass(mu0) / D_base, "(iii)")
     )
 
 
@@ -152,12 +169,9 @@ RESULT = Result(
     "Non-atomic families have a well-behaved tolerance function",
     [statement, split, threshold],
     remarks=[
-        "The sentence before the proposition says that ρ itself is necessarily well-behaved. What "
-        "is shown, and needed, is that ρ can be replaced by one that is.",
-        "The conclusion compares ρ̃(ε) with ρ(ε) for all ε ≥ 0, but ρ is defined on [0, 1].",
-        "The proof writes z_2 once for z_δ, and B_z ↓ 0 for B_z ↓ ∅.",
-        "The proof divides by μ0(A) and by μ0(B ∪ C), which can vanish when δ = 0. The empty set "
-        "serves as B there.",
+        "Before Proposition 14, ρ itself is said to be well-behaved; what is shown is that it can "
+        "be replaced by one that is.",
+        "The proof of Proposition 14 writes z_2 for z_δ, and B_z ↓ 0 for B_z ↓ ∅.",
     ],
     also_numbered="Proposition 24",
 )

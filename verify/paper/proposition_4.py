@@ -4,17 +4,23 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 
-from constructions.exact.logic import minimum
-from constructions.learning.classes import HypothesisClass, suffix_unions
-from constructions.learning.covers import covering_radius, is_uniform_cover
-from constructions.measures.distribution import Distribution
-from constructions.measures.family import Family
-from constructions.measures.space import Event
-from constructions.smoothness.tolerance.bounds import tightest_tolerance
+from constructions import (
+    Distribution,
+    Event,
+    Family,
+    HypothesisClass,
+    covering_radius,
+    is_uniform_cover,
+    minimum,
+    suffix_unions,
+    tightest_tolerance,
+)
 from verify import (
     Assertions,
     Result,
+    Statement,
     claim,
+    disjoint_events,
     distributions,
     families,
     ge,
@@ -26,8 +32,6 @@ from verify import (
     require,
     unchecked,
 )
-from verify.claims.domains.disjoint_events import disjoint_events
-from verify.claims.relations import Statement
 from verify.paper.support.regret_bounds import CLASSES, subclasses
 
 SOURCE = "Appendix B.3, proof of Proposition 4"
@@ -54,7 +58,6 @@ statement = unchecked(
     F=CLASSES,
     z=rationals(0, 1, open_low=True),
     instances=300,
-    max_points=5,
 )
 def transfer(U: Family, mu0: Distribution, F: HypothesisClass, z: Fraction) -> Iterator[Statement]:
     r"""If $U$ is $(\mu_0, \rho)$-generalized smooth, a cover of $F$ under $\mu_0$ at scale
@@ -84,6 +87,7 @@ def _tails(U: Family, A: tuple[Event, ...]) -> tuple[HypothesisClass, Fraction]:
     A=disjoint_events(),
     instances=400,
     min_points=2,
+    proof_effort=1,
 )
 def packing(U: Family, A: tuple[Event, ...]) -> Iterator[Statement]:
     r"""For disjoint $A_i$ with $\mu_U(A_i) \ge \epsilon$, two different unions
@@ -103,13 +107,13 @@ def packing(U: Family, A: tuple[Event, ...]) -> Iterator[Statement]:
     A=disjoint_events(),
     instances=400,
     min_points=2,
-    mutants=[{"left_out": -2}],
+    proof_effort=1,
 )
-def no_small_cover(U: Family, A: tuple[Event, ...], left_out: int = -1) -> Assertions:
+def no_small_cover(U: Family, A: tuple[Event, ...]) -> Assertions:
     r"""For disjoint $A_1, \ldots, A_K$ with $\mu_U(A_i) \ge \epsilon$, every $\epsilon/2$-uniform
     cover of the unions $\bigcup_{j \ge i} A_j$ contains the last of them, $A_K$."""
     F, epsilon = _tails(U, A)
-    others = [f for f in F if f != F[left_out]]
+    others = [f for f in F if f != F[-1]]
     return gt(covering_radius(others, F, U, per_member=True), epsilon / 2, "the rest do not cover")
 
 
@@ -119,11 +123,12 @@ RESULT = Result(
     [statement, transfer, packing, no_small_cover],
     # The proof borrows the disjoint sets that open the proof of Lemma 1, but not that lemma.
     uses=["lemma-2"],
+    limits="The step from a packing to “no finite cover” was checked with our own argument, and "
+    "not as printed.",
     remarks=[
-        "ρ⁻¹ is never defined. The proof needs any z > 0 with ρ(z) ≤ ε.",
-        "With Definition 7 as worded, a large packing does not by itself rule out a small cover: "
-        "under Diracs, the two constants cover all thresholds. The conclusion stands, because the "
-        "members past a finite cover's last one are far from all of it under a single μ.",
+        "ρ⁻¹ is never defined; Proposition 4 needs any z > 0 with ρ(z) ≤ ε.",
+        "Under Definition 7 as worded, a packing does not by itself rule out a small cover. In "
+        "Proposition 4, add that one μ keeps a later member far from a whole finite cover.",
     ],
     also_numbered="Proposition 11",
 )

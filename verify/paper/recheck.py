@@ -479,6 +479,15 @@ def construction_has_a_step(w: Witness) -> str:
     return fails("μ_U(X) against 2ε", envelope(w.laws("U"), w.X), "≥", 2 * w.scale("epsilon"))
 
 
+@checks("lemma-15.density-exists", "on a finite space, U = {μ} is generalized smooth")
+def density_of_a_member(w: Witness) -> str:
+    """Appendix E, Lemma 15: writing dμ_t/dμ0 needs μ_t to vanish where μ0 does."""
+    mu0, mu, epsilon, eta = w.law("mu0"), w.law("mu"), w.scale("epsilon"), w.scale("eta")
+    small = (A for A in subsets(w.X) if mass(mu0, A) <= epsilon)
+    need(all(mass(mu, A) <= eta for A in small), "μ0(A) ≤ ε implies μ(A) ≤ η")
+    return fails("μ on the null set of μ0", mass(mu, (x for x in w.X if mu0[x] == 0)), "=", 0)
+
+
 def small_atoms(w: Witness) -> tuple[Set, Fraction, Fraction]:
     """The atoms of A, their mass m, and ε. A "cell" is a non-atomic part of the space."""
     mu, A, epsilon, kinds = w.law("mu"), w.set("A"), w.scale("epsilon"), w.inputs["X"]

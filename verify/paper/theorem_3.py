@@ -3,12 +3,8 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from constructions.learning.classes import HypothesisClass, thresholds
-from constructions.learning.dimensions import vc_dimension
-from constructions.learning.game.minimax import minimax_regret
-from constructions.measures.named import diracs
-from verify import Result, claim, eq, integers, note, unchecked
-from verify.claims.relations import Statement
+from constructions import HypothesisClass, diracs, minimax_regret, thresholds, vc_dimension
+from verify import Result, Statement, claim, eq, integers, note, unchecked
 from verify.paper import lemma_1
 
 # The step from the first item to the third is Lemma 1, so one computation supports both disputes.
@@ -17,23 +13,30 @@ statement = lemma_1.statement.variant(
     source="Section 3, Theorem 3",
     statement="For a family $U$, these are equivalent: it is weakly threshold learnable; it is "
     "strongly VC learnable; it is generalized smooth.",
-    disputed="Take all distributions on ℕ. No μ0 serves, as its tails vanish and their envelopes "
-    "do not, so the third item fails. A class of Definition 5 has at most one function for each "
-    "x0, so it is countable, and the first consistent function learns it with finitely many "
-    "mistakes. So the first item holds. The equivalence of the other two is not affected.",
+    disputed="Let U hold all distributions on ℕ. A class of Definition 5 has at most one function "
+    "for each x0, so it is countable, and predicting with the first consistent function makes "
+    "finitely many mistakes. So item (1) holds. Item (3) fails: the tails of ℕ have envelope 1, "
+    "and their mass under any μ0 tends to 0.",
     uses=["lemma-1.statement", "lemma-2.statement"],
 )
 
-repaired = statement.repaired(
-    proof_effort=0,
-    any_chain=True,
-    T=integers(1, 4),
-    statement="For a family $U$, these are equivalent: every chain of sets is weakly learnable; "
-    "$U$ is strongly VC learnable; it is generalized smooth.",
-    reading="Only the family that disputes the printed line is tested: with every cut allowed, the "
-    "adversary of Lemma 1 defeats the first consistent learner. The equivalence itself is out of "
-    "reach, as every family on a finite space meets all three conditions.",
-    mutants=[{"side": max}],
+repaired = unchecked(
+    "theorem-3.statement.repaired",
+    "For a family $U$, these are equivalent: every chain of sets is weakly learnable; $U$ is "
+    "strongly VC learnable; it is generalized smooth.",
+    "Every family on a finite space meets all three conditions. That the family in the dispute no "
+    "longer meets the first is tested by lemma-1.statement.repaired.",
+    repairs="theorem-3.statement",
+    source="Section 3, Theorem 3",
+)
+
+strong_to_weak = unchecked(
+    "theorem-3.strong-to-weak",
+    "A strongly VC learnable family is weakly threshold learnable.",
+    "The paper calls this immediate. Definition 3 gives one algorithm for each ε, and Definition 2 "
+    "asks for a single one, so we read in a restart: run the algorithm for ε = 1/k in the k-th of "
+    "a sequence of long enough epochs. It is a statement about a limit, which was not computed.",
+    source="Section 3, proof of Theorem 3",
 )
 
 sufficiency = unchecked(
@@ -70,10 +73,12 @@ def separation(
 RESULT = Result(
     "theorem-3",
     "Learnability is generalized smoothness",
-    [statement, repaired, sufficiency, separation],
+    [statement, repaired, strong_to_weak, sufficiency, separation],
     uses=["definition-5", "lemma-1", "lemma-2"],
     remarks=[
-        "Definition 3 writes m_U(ε, d) without introducing d, the VC dimension of F.",
+        "Definition 3 does not introduce d, and in Definition 4, μ0 must have mass at most 1.",
+        "In Theorem 3, “(2) ⇒ (1) is immediate” passes from one algorithm for each ε to a single "
+        "one, which takes a restart argument.",
     ],
     also_numbered="Theorem 9",
 )

@@ -3,21 +3,28 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
-from constructions.exact.reals.functions import log, sqrt
-from constructions.learning.classes import HypothesisClass, thresholds
-from constructions.learning.dimensions import vc_dimension
-from constructions.learning.game.worst_erm import worst_erm_mistakes
-from constructions.learning.learners import risk_minimizers
-from constructions.measures.distribution import Distribution
-from constructions.measures.family import DistributionClass, Family
-from constructions.measures.space import Event
-from constructions.smoothness.ladders import LADDERS
-from constructions.smoothness.tolerance.bounds import smoothest_base
+from constructions import (
+    LADDERS,
+    DistributionClass,
+    Event,
+    Family,
+    HypothesisClass,
+    log,
+    maximum,
+    power,
+    smoothest_base,
+    sqrt,
+    thresholds,
+    vc_dimension,
+    worst_erm_mistakes,
+)
 from verify import (
     Assertions,
     Finding,
     Result,
+    Statement,
     boundary_case,
     claim,
     families,
@@ -25,14 +32,12 @@ from verify import (
     le,
     lesssim,
     note,
-    pick,
+    require,
     sampled_from,
     unchecked,
 )
-from verify.claims.relations import Statement
 from verify.paper.support.optimized_rates import erm_linear, erm_power
 from verify.paper.support.regret_bounds import (
-    ALONG_LADDERS,
     BASES,
     CLASSES,
     INFIMUM_READING,
@@ -40,16 +45,7 @@ from verify.paper.support.regret_bounds import (
     BaseOf,
     deciding_scales,
 )
-from verify.paper.support.truncated_sequences import (
-    PATHWISE_READING,
-    Bits,
-    Points,
-    bits_for,
-    disagreements,
-    members,
-    points_for,
-    truncated,
-)
+from verify.paper.support.truncated_sequences import ROUNDS, on_rounds
 
 SOURCE = "Appendix C, proof of Theorem 6"
 READING = (
@@ -58,14 +54,7 @@ READING = (
 )
 
 
-def _bound(
-    mistakes: Fraction, U: DistributionClass, mu0: Distribution, d: int, T: int
-) -> Iterator[Statement]:
-    boundary_case("T = 1", T == 1)
-    for slope, rho in deciding_scales(U, mu0):
-        root = sqrt(slope * d * T * log(T) ** 5)
-        name = "mistakes ≤ C√((ρ(ε)/ε) d T ln⁵T) + ρ(ε)T"
-        yield lesssim(mistakes, root, name, plus=rho * T, trivial=T)
+BOUND = "mistakes ≤ C√((ρ(ε)/ε) d T ln⁵T) + ρ(ε)T"
 
 
 @claim(
@@ -76,9 +65,9 @@ def _bound(
     U=families(max_members=3),
     base=BASES,
     F=CLASSES,
-    target=members,
+    target=lambda F: sampled_from(F.members),
     T=integers(1, search_to=12),
-    instances=200,
+    instances=100,
     max_points=4,
 )
 def statement(
@@ -86,79 +75,94 @@ def statement(
 ) -> Iterator[Statement]:
     r"""For well-behaved $\rho$ and labels from $f^\star \in F$, ERM's expected mistakes are at most
     $\inf_\epsilon \{C \sqrt{(\rho(\epsilon)/\epsilon) d T \ln^5 T} + \rho(\epsilon) T\}$."""
-    mistakes = worst_erm_mistakes(F, U, T, target)
-    yield from _bound(mistakes, U, base(U), note("d", vc_dimension(F)), T)
+    boundary_case("T = 1", T == 1)
+    mistakes, d = worst_erm_mistakes(F, U, T, target), note("d", vc_dimension(F))
+    for slope, rho in deciding_scales(U, base(U)):
+        yield lesssim(mistakes, sqrt(slope * d * T * log(T) ** 5), BOUND, plus=rho * T, trivial=T)
 
 
-@lru_cache(maxsize=256)
-def _threshold_mistakes(ladder: str, n: int, T: int) -> Fraction:
-    F = thresholds(n)
-    return worst_erm_mistakes(F, LADDERS[ladder](n), T, F[n // 2])
+def spike_mistakes(n: int, k: int) -> Any:
+    """ERM errs once on each of the n points that it meets in that point's k rounds."""
+    return n * (1 - power(1 - Fraction(1, k), k))
+
+
+def spike_slope(n: int, k: int) -> Fraction:
+    """ρ(ε)/ε for ε ≤ 1/(2n), when μ0 has mass 1/2 on the point 0 and the rest spread evenly."""
+    return maximum([Fraction(2 * n, k), 2 - Fraction(2, k), Fraction(2 * n, n + 1)])
+
+
+@claim(
+    id="theorem-6.statement.repaired",
+    repairs="theorem-6.statement",
+    source="Section 4, Theorem 6",
+    reading="One extremal ladder, with exact mistakes at any horizon T = nk. F is f* = 0 and n "
+    "singletons, so d = 1. For k rounds each, the adversary puts mass 1/k on the point i and the "
+    "rest on a point 0, and ERM predicts {i} until it is seen. Only ε → 0 is compared, as "
+    "ρ(ε)T ≥ n once ρ stops being linear. The mistakes are of order √((ρ(ε)/ε) T), so the ladder "
+    "tells the powers of T and of ρ(ε)/ε from smaller ones. It does not test d, or the power of "
+    "ln T.",
+    n=integers(1),
+    k=integers(1),
+    instances=100,
+)
+def repaired(n: int, k: int) -> Assertions:
+    r"""For $T \ge 2$, well-behaved $\rho$ and labels from $f^\star \in F$, ERM's expected mistakes
+    are at most $\inf_\epsilon \{C \sqrt{(\rho(\epsilon)/\epsilon) d T \ln^5 T}
+    + \rho(\epsilon) T\}$."""
+    T = note("T", n * k)
+    require("T ≥ 2", T >= 2)
+    return lesssim(
+        spike_mistakes(n, k), sqrt(spike_slope(n, k) * T * log(T) ** 5), BOUND, trivial=T
+    )
+
+
+@lru_cache(maxsize=128)
+def _threshold_game(ladder: str, n: int) -> tuple[DistributionClass, Fraction]:
+    U, F = LADDERS[ladder](n), thresholds(n)
+    return U, worst_erm_mistakes(F, U, 2 * n, F[n // 2])
 
 
 @claim(
     id="theorem-6.ladders",
-    reading=READING,
-    n=sampled_from([4, 8, 16]),
-    T=sampled_from([4, 16, 64]),
-    mutants=[{"T": sampled_from([1])}],
-    **ALONG_LADDERS,
+    ours=True,
+    reading=f"{READING} So these games tell it only from a bound that does not grow.",
+    ladder=sampled_from(["diracs", "spike", "smooth", "single"]),
+    n=integers(2, search_to=16),
+    growth=[("ladder", "n")],
+    instances=60,
 )
-def ladders(ladder: str, n: int, T: int) -> Iterator[Statement]:
-    r"""The bound of Theorem 6 for thresholds on $n$ points, with the middle one as $f^\star$, along
-    ladders of families."""
-    U = LADDERS[ladder](n)
-    yield from _bound(_threshold_mistakes(ladder, n, T), U, smoothest_base(U), 1, T)
-
-
-def _an_erm(name: str, F: HypothesisClass, target: Event, points: Points) -> Event:
-    minimizers = risk_minimizers(F, [(x, int(x in target)) for x in points if x in F.space])
-    chosen = pick(name, minimizers.members)
-    assert chosen is not None
-    return chosen
+def ladders(ladder: str, n: int) -> Iterator[Statement]:
+    r"""The bound of Theorem 6 for thresholds on $n$ points, with the middle one as $f^\star$ and
+    $T = 2n$, along ladders of families."""
+    (U, mistakes), T = _threshold_game(ladder, n), 2 * n
+    for slope, rho in deciding_scales(U, smoothest_base(U)):
+        yield lesssim(mistakes, sqrt(slope * T * log(T) ** 5), BOUND, plus=rho * T, trivial=T)
 
 
 @claim(
     id="theorem-6.erm-transfer",
     source=SOURCE,
-    reading=PATHWISE_READING,
-    F=CLASSES,
-    target=members,
-    x=points_for,
-    dummies=bits_for,
-    instances=400,
-    mutants=[{"converse": True}],
+    reading=f"{ROUNDS} f is the ERM, and g any other function of F.",
+    **on_rounds("f", "g", "target"),
 )
-def erm_transfer(
-    F: HypothesisClass, target: Event, x: Points, dummies: Bits, converse: bool = False
-) -> Assertions:
+def erm_transfer(f: Event, g: Event, target: Event, dummies: Event) -> Assertions:
     r"""An ERM on the $(x_s, f^\star(x_s))$ is an ERM on the
     $(\tilde x_s, f^\star(\tilde x_s))$."""
-    trained_on, judged_on = (truncated(x, dummies), x) if converse else (x, truncated(x, dummies))
-    f = _an_erm("f", F, target, trained_on)
-    least = min(disagreements(g, target, judged_on) for g in F)
-    return le(disagreements(f, target, judged_on), least, "f has the fewest mistakes on x̃")
+    require("on x, f does as well as f*", len(f ^ target) <= 0)
+    labels = target - dummies
+    return le(len((f - dummies) ^ labels), len((g - dummies) ^ labels), "no g beats f on x̃")
 
 
 @claim(
     id="theorem-6.decomposition",
     source=SOURCE,
-    reading=f"{PATHWISE_READING} Both sides use the same f_t, trained on x.",
-    F=CLASSES,
-    target=members,
-    x=points_for,
-    dummies=bits_for,
-    instances=400,
+    reading=f"{ROUNDS} f holds the rounds with f_t(x_t) = 1, for any f_t.",
+    **on_rounds("f", "target"),
 )
-def decomposition(F: HypothesisClass, target: Event, x: Points, dummies: Bits) -> Assertions:
+def decomposition(f: Event, target: Event, dummies: Event) -> Assertions:
     r"""$\sum_t 1[f_t(x_t) \ne f^\star(x_t)] \le \sum_t 1[f_t(\tilde x_t) \ne f^\star(\tilde x_t)]
     + \sum_t 1[\tilde x_t = x_\emptyset]$."""
-    f = [_an_erm(f"f_{t + 1}", F, target, x[:t]) for t in range(len(x))]
-
-    def mistakes(points: Points) -> int:
-        return sum(disagreements(f_t, target, [x_t]) for f_t, x_t in zip(f, points, strict=True))
-
-    return le(mistakes(x), mistakes(truncated(x, dummies)) + sum(dummies), trivial=len(x))
+    return le(len(f ^ target), len((f - dummies) ^ (target - dummies)) + len(dummies))
 
 
 cited_bound = unchecked(
@@ -173,39 +177,25 @@ cited_bound = unchecked(
 RESULT = Result(
     "theorem-6",
     "ERM on realizable labels",
-    [
-        statement,
-        statement.repaired(
-            T=integers(2, search_to=12),
-            statement=r"""For $T \ge 2$, well-behaved $\rho$ and labels from $f^\star \in F$, ERM's
-            expected mistakes are at most $\inf_\epsilon \{C \sqrt{(\rho(\epsilon)/\epsilon) d T
-            \ln^5 T} + \rho(\epsilon) T\}$.""",
-            mutants=[{"T": integers(1, search_to=12)}],
-        ),
-        ladders,
-        erm_transfer,
-        decomposition,
-        cited_bound,
-        erm_linear,
-        erm_power,
-    ],
+    [statement, repaired, ladders, erm_transfer, decomposition, cited_bound, erm_linear, erm_power],
     uses=["lemma-5"],
+    limits="With C = 1 the bound exceeds T at every T from 4 to 300,000. Longer horizons were "
+    "reached on one ladder only, with d = 1. The cited bound on ERM was not examined.",
     findings=[
         Finding(
-            "The regret bounds of Theorems 6, 7 and 10 vanish at T = 1",
+            "The regret bounds of Theorems 6, 7 and 10 are 0 at T = 1 (in Theorem 10, if N = 1)",
             ["theorem-10.statement", "theorem-6.statement", "theorem-7.statement"],
             severity="boundary",
-            cause="At T = 1 the logarithm is 0 (in Theorem 10, when N = 1), and the infimum "
-            "removes the other term. One round costs every learner 1/2.",
+            stakes="trifle",
+            priority=10,
+            cause="The logarithm is 0, and the infimum removes the other term. One round can cost "
+            "every learner 1/2.",
             repair="Assume T ≥ 2, or write ln(eT).",
-            consequence="None for the rates.",
         )
     ],
     remarks=[
-        "The infimum is over ε > 0, but ρ is defined on [0, 1]; read ε ∈ (0, 1]. The statement "
-        "does not introduce d, the VC dimension, or the constant C.",
-        "The proofs of Theorems 6 and 7 say that the cited works give regret lower bounds; they "
-        "are upper bounds.",
+        "The proofs of Theorems 6 and 7 call the cited regret bounds lower bounds; they are upper "
+        "bounds.",
     ],
     also_numbered="Theorem 13",
 )

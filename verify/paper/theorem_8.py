@@ -2,34 +2,39 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import lru_cache
-from itertools import combinations, product
-from typing import TypeAlias
+from itertools import product
+from typing import Any
 
-from constructions.exact.logic import minimum
-from constructions.exact.reals.functions import ceil, exp, floor, log, sqrt
-from constructions.learning.classes import HypothesisClass, singletons
-from constructions.learning.dimensions import littlestone_dimension, vc_dimension
-from constructions.learning.hidden_paths import hidden_path
-from constructions.learning.lower_bounds import EmulatingAdversary, hard_instance
-from constructions.learning.protocol import Adversary
-from constructions.measures.distribution import Distribution
-from constructions.measures.family import DistributionClass, Family
-from constructions.measures.operations import binomial
-from constructions.measures.processes import AdaptiveProcess
-from constructions.measures.space import Space
-from constructions.smoothness.ladders import LADDERS
-from constructions.smoothness.packing.fragmentation import fragmentation
+from constructions import (
+    LADDERS,
+    AdaptiveProcess,
+    Adversary,
+    Distribution,
+    DistributionClass,
+    Family,
+    Space,
+    binomial,
+    ceil,
+    exp,
+    floor,
+    fragmentation,
+    hard_instance,
+    hidden_path,
+    log,
+    minimum,
+    singletons,
+    sqrt,
+)
 from verify import (
     Assertions,
-    Domain,
     Finding,
     Result,
+    Statement,
     adaptive_processes,
+    chain,
     claim,
     distributions,
     families,
-    ge,
     gtrsim,
     integers,
     le,
@@ -40,11 +45,7 @@ from verify import (
     sampled_from,
     step,
 )
-from verify.claims.relations import Statement
-from verify.paper.support.regret_bounds import ALONG_LADDERS
-
-Blocks: TypeAlias = tuple[tuple[int, ...], ...]
-BlocksOf: TypeAlias = Callable[[int, int], Blocks]
+from verify.paper import theorem_8_blocks
 
 SOURCE = "Appendix D, proof of Theorem 8"
 READING = (
@@ -54,167 +55,132 @@ READING = (
 SCALES = rationals(0, 1, open_low=True)
 
 
-def _lower_bound(U: DistributionClass, epsilon: Fraction, d: int, T: int) -> Iterator[Statement]:
+NAME = "regret ≳ min(√(εdT ln(N/d)), εT)"
+
+
+def _forced_regret(U: DistributionClass, epsilon: Fraction, d: int, T: int) -> tuple[int, Fraction]:
+    """N, and the regret that the hidden path forces on the proof's class."""
     fragments = fragmentation(U, epsilon)
     require("N(ε) is known exactly", fragments.is_exact)
-    N = note("N", fragments.lower)
-    require("3d ≤ N", 3 * d <= N)
+    require("3d ≤ N", 3 * d <= fragments.lower)
     hard = hard_instance(U, note("A", fragments.sets), d, epsilon=epsilon, horizon=T)
-    regret = hidden_path(hard.adversary, T).forced_regret()
-    yield le(vc_dimension(hard.functions), d, "VC(F) ≤ d")
-    bound = minimum((sqrt(epsilon * d * T * log(Fraction(N, d))), epsilon * T))
-    yield gtrsim(regret, bound, "regret ≳ min(√(εdT ln(N/d)), εT)")
+    return note("N", fragments.lower), hidden_path(hard.adversary, T).forced_regret()
 
 
 @claim(
     id="theorem-8.statement",
     source="Section 5, Theorem 8",
-    reading=READING,
+    reading=f"{READING} It is our adversary, and not the proof's. The games tell √T from T^(3/4).",
     uses=["theorem-8.blocks", "theorem-8.vc", "theorem-8.eq-11", "theorem-8.oblivious"],
     U=families(),
     epsilon=SCALES,
     d=sampled_from([1, 2]),
-    T=sampled_from([1, 2, 4, 8, 16, 32, 64]),
-    instances=300,
+    T=integers(1, search_to=96),
+    instances=200,
     min_points=3,
-    max_points=7,
+    max_points=6,
 )
-def statement(U: Family, epsilon: Fraction, d: int, T: int) -> Iterator[Statement]:
+def statement(U: Family, epsilon: Fraction, d: int, T: int) -> Assertions:
     r"""If $3d \le N = N(\epsilon)$, some $F$ of VC dimension at most $d$ forces on every learner
     $\mathrm{Reg}_T \gtrsim \min(\sqrt{\epsilon d T \ln(N/d)}, \epsilon T)$, under some oblivious
     $U$-constrained adversary."""
-    yield from _lower_bound(U, epsilon, d, T)
+    N, regret = _forced_regret(U, epsilon, d, T)
+    return gtrsim(regret, minimum((sqrt(epsilon * d * T * log(Fraction(N, d))), epsilon * T)), NAME)
 
 
 @claim(
     id="theorem-8.ladders",
-    reading=f"{READING} The ladder of one distribution has N(1/4) ≤ 4.",
-    n=sampled_from([4, 8, 16]),
-    T=sampled_from([4, 32, 256]),
-    **ALONG_LADDERS,
+    ours=True,
+    reading=f"{READING} Here N = n, and the ladders tell ln N from N.",
+    ladder=sampled_from(["diracs", "spike"]),
+    n=integers(3, search_to=64),
+    growth=["ladder"],
+    instances=8,
 )
-def ladders(ladder: str, n: int, T: int) -> Iterator[Statement]:
-    r"""The bound of Theorem 8 at $\epsilon = 1/4$ and $d = 1$, along ladders of families."""
-    yield from _lower_bound(LADDERS[ladder](n), Fraction(1, 4), 1, T)
+def ladders(ladder: str, n: int) -> Assertions:
+    r"""The bound of Theorem 8 at $\epsilon = 1/4$, $d = 1$ and
+    $T = 16 \lfloor \log_2(n + 1) \rfloor$, along ladders of families on $n$ points."""
+    epsilon, T = Fraction(1, 4), note("T", 16 * floor(log(n + 1, 2)))
+    N, regret = _forced_regret(LADDERS[ladder](n), epsilon, 1, T)
+    return gtrsim(regret, minimum((sqrt(epsilon * T * log(N)), epsilon * T)), NAME)
 
 
-def closed_blocks(N: int, d: int) -> Blocks:
-    """I_j = {i ∈ [N] : (j − 1)N/d ≤ i ≤ jN/d}."""
-    indices = range(1, N + 1)
-    return tuple(tuple(i for i in indices if j * N <= i * d <= (j + 1) * N) for j in range(d))
-
-
-def half_open_blocks(N: int, d: int) -> Blocks:
-    """I_j = {i ∈ [N] : (j − 1)N/d < i ≤ jN/d}."""
-    indices = range(1, N + 1)
-    return tuple(tuple(i for i in indices if j * N < i * d <= (j + 1) * N) for j in range(d))
-
-
-def _one_block_more(N: int, d: int) -> Blocks:
-    return half_open_blocks(N, d + 1)
-
-
-@lru_cache(maxsize=256)
-def _dimension(dimension: Callable[[HypothesisClass], int], blocks: Blocks) -> int:
-    """A dimension of the class that takes a suffix of each block, with one point for each set."""
-    suffixes = ([block[cut:] for cut in range(len(block) + 1)] for block in blocks)
-    unions = ({i for suffix in chosen for i in suffix} for chosen in product(*suffixes))
-    return dimension(HypothesisClass(unions, range(1, blocks[-1][-1] + 1)))
-
-
-def _dimensions_for(N: int) -> Domain[int]:
-    return sampled_from(range(1, N // 3 + 1))
-
-
-SIZES = {"N": integers(3, search_to=14), "d": _dimensions_for, "instances": 200}
-
-
-@claim(id="theorem-8.blocks", source=SOURCE, **SIZES)
-def blocks(N: int, d: int, cut: BlocksOf = closed_blocks) -> Iterator[Statement]:
-    r"""For $3d \le N$, the blocks $I_j = \{i \in [N] : (j-1)N/d \le i \le jN/d\}$ split $[N]$ as
-    $I_1 \sqcup \dots \sqcup I_d$."""
-    I = note("I", cut(N, d))  # noqa: E741
-    yield step("the I_j cover [N]", set().union(*I) == set(range(1, N + 1)))
-    yield step("the I_j are disjoint", all(set(a).isdisjoint(b) for a, b in combinations(I, 2)))
-
-
-@claim(
-    id="theorem-8.vc",
-    source=SOURCE,
-    reading="Each set A_i is one point. The blocks are those printed, overlaps included.",
-    mutants=[{"cut": _one_block_more}],
-    **SIZES,
-)
-def vc(N: int, d: int, cut: BlocksOf = closed_blocks) -> Assertions:
-    r"""The class that labels 1 a suffix of each block $I_j$ has VC dimension at most $d$."""
-    return le(_dimension(vc_dimension, note("I", cut(N, d))), d, "VC(F) ≤ d")
-
-
-@claim(
-    id="theorem-8.eq-11",
-    source=f"{SOURCE}, Eq. (11)",
-    reading="Each set A_i is one point.",
-    growth=["N", "d"],
-    **SIZES,
-)
-def eq_11(
-    N: int, d: int, cut: BlocksOf = closed_blocks, rounded: Callable[..., int] = ceil
-) -> Iterator[Statement]:
-    r"""For the product $F$ of thresholds on the blocks, $\mathrm{Ldim}(F) \ge \sum_j
-    \lceil \log_2(|I_j| + 1) \rceil \gtrsim \min(d, N) \log_2(\lceil N/d \rceil + 1)$."""
-    I = note("I", cut(N, d))  # noqa: E741
-    total = sum(rounded(log(len(block) + 1, 2)) for block in I)
-    term = "⌈log₂(|I_j| + 1)⌉" if rounded is ceil else "⌊log₂(|I_j| + 1)⌋"
-    yield ge(_dimension(littlestone_dimension, I), total, f"Ldim(F) ≥ Σ_j {term}")
-    bound = min(d, N) * log(ceil(Fraction(N, d)) + 1, 2)
-    yield gtrsim(total, bound, "the sum ≳ min(d, N) log₂(⌈N/d⌉ + 1)")
-
-
-def _emulating(emulation: EmulatingAdversary, T: int) -> Adversary:
-    return emulation
-
-
-def _hiding_a_path(emulation: EmulatingAdversary, T: int) -> Adversary:
-    adversaries = [adversary for _, adversary in hidden_path(emulation, T).adversaries()]
-    return adversaries[pick("the path", range(len(adversaries))) or 0]
-
-
-@claim(
-    id="theorem-8.oblivious",
-    source=SOURCE,
-    reading="The theorem needs this, though its proof does not say it. Member i of U has mass "
-    "ε > 1/2 on the point i and the rest spread evenly, so the proof has no choice of A_i or μ_t.",
-    N=integers(3, search_to=7),
-    epsilon=rationals("1/2", 1, open_low=True),
-    T=integers(1, search_to=6),
-    instances=100,
-)
-def oblivious(
-    N: int,
-    epsilon: Fraction,
-    T: int,
-    adversary: Callable[[EmulatingAdversary, int], Adversary] = _emulating,
-) -> Assertions:
-    r"""As the theorem needs, the adversary that emulates $\lceil \epsilon T/2 \rceil$ classical
-    steps is oblivious: with the classical coins fixed, $\mu_t$ does not depend on the samples."""
+def _emulating_adversary(N: int, epsilon: Fraction, T: int, coins: list[int] | None = None) -> Any:
     X, rest = Space(N), (1 - epsilon) / (N - 1)
     U = note("U", Family([Distribution([epsilon if x == i else rest for x in X]) for i in X]))
-    coins = [pick(f"coin {s}", (0, 1)) or 0 for s in range(1, ceil(epsilon * T / 2) + 1)]
-    hard = hard_instance(U, singletons(X).members, 1, epsilon=epsilon, horizon=T, coins=coins)
-    player = adversary(hard.adversary, T)
+    return hard_instance(U, singletons(X).members, 1, epsilon, T, coins=coins).adversary
+
+
+def _is_oblivious(player: Adversary, T: int) -> bool:
+    """Whether each μ_t is the same after every history that can occur."""
     states = [player.start()]
     for t in range(1, T + 1):
         laws = list(dict.fromkeys(map(player.distribution, states)))
         if len(laws) > 1:
-            note(f"μ_{t} may be", laws)
-            break
+            note("t", t)
+            note("one μ_t", laws[0])
+            note("another μ_t", laws[1])
+            return False
         reached = (
             player.update(state, x, y)
             for state, x, y in product(states, laws[0].support, (0, 1))
             if player.label(state, x) != 1 - y
         )
         states = list(dict.fromkeys(reached))
-    return step("μ_t is independent of the samples", len(laws) == 1)
+    return True
+
+
+SPIKES = (
+    "Member i of U has mass ε > 1/2 on the point i and the rest spread evenly, so the proof has no "
+    "choice of A_i or μ_t."
+)
+SMALL_GAMES: dict[str, Any] = {
+    "source": SOURCE,
+    "N": integers(3, search_to=7),
+    "epsilon": rationals("1/2", 1, open_low=True),
+    "T": integers(1, search_to=6),
+    "instances": 100,
+}
+
+
+@claim(
+    id="theorem-8.oblivious",
+    reading="The proof does not call its own adversary oblivious. We take it to be the one that "
+    f"the theorem promises, and fix the classical adversary's coins in advance. {SPIKES}",
+    **SMALL_GAMES,
+)
+def oblivious(N: int, epsilon: Fraction, T: int) -> Assertions:
+    r"""The lower bound holds for some oblivious $U$-constrained adversary. The proof's adversary
+    emulates $\lceil \epsilon T/2 \rceil$ classical steps, and ignores a round unless
+    $x_t \in A_{i_t}$."""
+    coins = [pick(f"coin {s}", (0, 1)) or 0 for s in range(1, ceil(epsilon * T / 2) + 1)]
+    player = _emulating_adversary(N, epsilon, T, coins)
+    return step("μ_t is independent of the samples", _is_oblivious(player, T))
+
+
+def _hiding_a_path(emulation: Any, T: int) -> list[Adversary]:
+    return [adversary for _, adversary in hidden_path(emulation, T).adversaries()]
+
+
+@claim(
+    id="theorem-8.oblivious.repaired",
+    repairs="theorem-8.oblivious",
+    reading=f"{SPIKES} The regret that this adversary forces is tested by theorem-8.statement.",
+    mutants=[{"adversaries": lambda emulation, T: [emulation]}],
+    **SMALL_GAMES,
+)
+def oblivious_repaired(
+    N: int,
+    epsilon: Fraction,
+    T: int,
+    adversaries: Callable[[Any, int], list[Adversary]] = _hiding_a_path,
+) -> Iterator[Statement]:
+    r"""Draw a path of a shattered tree in advance, and cut it at depth
+    $L = \min(\mathrm{LD}(F), T)$. Give each node a fixed run of about $k = T/L$ rounds, and bias
+    the labels in its set towards the path by about $\min(1/2, 1/\sqrt{\epsilon k})$. Then $\mu_t$
+    does not depend on the samples."""
+    for player in adversaries(_emulating_adversary(N, epsilon, T), T):
+        yield step("μ_t is independent of the samples", _is_oblivious(player, T))
 
 
 @claim(
@@ -242,80 +208,99 @@ def _few_hits(T: int, epsilon: Fraction) -> Fraction:
     T=integers(1, search_to=80),
     epsilon=SCALES,
     instances=300,
-    mutants=[{"rate": Fraction(1)}],
 )
-def chernoff(T: int, epsilon: Fraction, rate: Fraction = Fraction(1, 8)) -> Assertions:
+def chernoff(T: int, epsilon: Fraction) -> Assertions:
     r"""$P(\mathrm{Bin}(T, \epsilon) < \epsilon T/2) \le e^{-\epsilon T/8}$."""
-    return le(_few_hits(T, epsilon), exp(-rate * epsilon * T))
+    return le(_few_hits(T, epsilon), exp(-epsilon * T / 8))
+
+
+@claim(
+    id="theorem-8.conditioning",
+    source=SOURCE,
+    reading="x is εT, L the Littlestone dimension, and `steps` is T′. On ℰ the regret is the cited "
+    "bound, with the constant 1. Off ℰ it is `elsewhere`: the proof needs this to be at least 0, "
+    "which it does not say and we assume. The constant 1/10 is ours.",
+    uses=["theorem-8.domination", "theorem-8.chernoff"],
+    x=rationals(0, None, open_low=True),
+    L=integers(1),
+    steps=integers(1),
+    missed=rationals(0, 1),
+    elsewhere=rationals(0, None),
+    proof_effort=0,
+    instances=600,
+)
+def conditioning(
+    x: Fraction, L: int, steps: int, missed: Fraction, elsewhere: Fraction
+) -> Assertions:
+    r"""$\mathrm{Reg}_T \ge \mathrm{Reg}_T(\cdot \mid \mathcal{E}) (1 - P[\mathcal{E}^c])
+    \gtrsim \min(\sqrt{\mathrm{LD}(F) \epsilon T}, \epsilon T)$."""
+    require("T′ ≥ εT/2", 2 * steps >= x)
+    require("P[ℰᶜ] ≤ exp(−εT/8)", missed <= exp(-x / 8))
+    on_event = minimum((sqrt(L * steps), steps))
+    return (
+        chain(on_event * (1 - missed) + elsewhere * missed)
+        .ge(on_event * (1 - missed), "conditioning on ℰ")
+        .ge(minimum((sqrt(L * x), x)) / 10, "the factor 1 − P[ℰᶜ] costs a constant")
+    )
 
 
 RESULT = Result(
     "theorem-8",
     "The lower bound from fragmentation",
     [
-        statement,
-        ladders,
-        blocks,
-        blocks.repaired(
-            cut=half_open_blocks,
-            statement=r"The blocks $I_j = \{i \in [N] : (j-1)N/d < i \le jN/d\}$ split $[N]$.",
-            mutants=[{"cut": closed_blocks}],
-        ),
-        vc,
-        eq_11,
-        eq_11.repaired(
-            cut=half_open_blocks,
-            rounded=floor,
-            statement=r"""For disjoint blocks, $\mathrm{Ldim}(F) \ge \sum_j \lfloor
-            \log_2(|I_j| + 1) \rfloor \gtrsim \min(d, N) \log_2(\lceil N/d \rceil + 1)$.""",
-            mutants=[{"rounded": ceil}],
-        ),
-        oblivious,
-        oblivious.repaired(
-            adversary=_hiding_a_path,
-            statement=r"""Draw a path of a shattered tree in advance, give each node a fixed run of
-            rounds, and bias the labels in its set towards the path. Then $\mu_t$ does not depend on
-            the samples.""",
-            reading="The regret that this adversary forces is tested by theorem-8.statement.",
-            mutants=[{"adversary": _emulating}],
-        ),
-        domination,
-        chernoff,
+        *(statement, ladders, *theorem_8_blocks.CLAIMS),
+        *(oblivious, oblivious_repaired, domination, chernoff, conditioning),
     ],
     findings=[
         Finding(
-            "The adversary in the proof of Theorem 8 is not oblivious",
+            "Theorem 8 promises an oblivious adversary, and its proof builds an adaptive one",
             ["theorem-8.oblivious"],
             severity="step",
-            cause="It moves on only after a sample lands in A_{i_t}, so μ_t depends on earlier "
-            "samples.",
-            repair="Draw a path of the tree first, play each node for k = T/Ldim rounds, and bias "
-            "its labels by about 1/√(εk).",
-            consequence="As written, the bound is proved for adaptive adversaries, and the repair "
-            "extends it.",
+            stakes="proof",
+            priority=60,
+            quote=r"Otherwise, we randomly label $y_t \sim \mathcal{B}(1/2)$ and ignore this "
+            "iteration for the online learning adversary.",
+            reading="The theorem's “oblivious” refers to this adversary. Section 2 defines it as "
+            "fixing all the μ_t in advance.",
+            witness="Take U = <<U>>, ε = <<epsilon>> and T = <<T>>, and fix the classical "
+            "adversary's coins. In round <<t>>, μ_t is <<one μ_t>> or <<another μ_t>>, depending "
+            "on the earlier samples.",
+            cause="The adversary moves on only when a sample lands in A_{i_t}.",
+            repair="Draw a path of the shattered tree first, to depth L = min(LD(F), T). Play each "
+            "node for about k = T/L rounds, and bias its labels towards the path by about "
+            "min(1/2, 1/√(εk)).",
+            consequence="As written, the proof gives the bound for adaptive adversaries. We found "
+            "no counterexample to the theorem.",
+            limits="The regret that our adversary forces was computed exactly on finite families, "
+            "with d ≤ 2. It is not proved in general.",
         ),
         Finding(
             "Eq. (11), in the proof of Theorem 8, rounds a Littlestone dimension up",
             ["theorem-8.eq-11"],
             severity="typo",
+            stakes="local",
+            priority=35,
+            quote=r"$\mathrm{LD}(\mathcal{F}) = \mathrm{LD}(\mathcal{F}') \ge \sum_{j \in [d]} "
+            r"\lceil \log_2(|I_j| + 1) \rceil$",
+            witness="For N = <<N>> and d = <<d>>, the Littlestone dimension is <<left>>, and the "
+            "sum is <<right>>.",
             cause="A shattered tree of depth L needs 2^L functions, and a block has |I_j| + 1.",
             repair="Round log₂(|I_j| + 1) down.",
             consequence="Only the hidden constant changes.",
         ),
         Finding(
-            "The blocks in the proof of Theorem 8 can overlap",
+            "The blocks I_j in the proof of Theorem 8 share jN/d when it is an integer",
             ["theorem-8.blocks"],
             severity="typo",
-            cause="The intervals are closed at both ends, so two blocks share jN/d whenever it is "
-            "an integer.",
+            stakes="trifle",
+            priority=5,
             repair="Use (j − 1)N/d < i ≤ jN/d.",
-            consequence="None. The VC dimension is at most d either way.",
         ),
     ],
     remarks=[
-        "“ε > 0” should be ε ∈ (0, 1], where N(ε) is defined. The proof takes N to be finite, and "
-        "the supremum in μ_U(A_i) ≥ ε to be attained, as it is for a finite U.",
-        "The tail bound is announced as Azuma–Hoeffding's, and then taken from Chernoff's.",
+        "The proof of Theorem 8 takes N(ε) to be finite, and the supremum in μ_U(A_i) ≥ ε to be "
+        "attained; mass ε/2 would serve.",
+        "Its last display takes the regret off ℰ to be non-negative, without saying so.",
     ],
     also_numbered="Theorem 16",
 )

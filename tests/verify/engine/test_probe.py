@@ -1,9 +1,10 @@
+import operator
 from fractions import Fraction
 
 import pytest
 
 from constructions import kl, total_variation
-from verify import claim, distributions, integers, le, probe, rationals, require
+from verify import claim, distributions, eq, integers, le, probe, rationals, require
 from verify.engine.probe import reading, refuted_variant
 from verify.evaluation.options import Options
 
@@ -64,10 +65,14 @@ def test_a_wrong_bound_keeps_growing(wrong, along):
     assert f"keeps growing with the {along}" in reading(probe(wrong).extremes[0])
 
 
-def test_a_check_that_cannot_fail_has_no_refuted_variant():
+@pytest.mark.parametrize("relation", [operator.eq, eq, le], ids=["==", "eq", "le"])
+def test_a_check_that_cannot_fail_has_no_refuted_variant(relation):
     @claim(x=rationals(0, 1), instances=200)
     def idle(x):
-        return x == x
+        return relation(x, x)
 
     assert refuted_variant(idle, Options()) is None
+
+
+def test_doubling_a_side_refutes_a_real_inequality():
     assert refuted_variant(pinsker, Options()).name == "the smaller side doubled"

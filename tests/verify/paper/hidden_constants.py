@@ -1,9 +1,12 @@
 """Assertions on bounds with a hidden constant."""
 
+import dataclasses
+import inspect
 from fractions import Fraction
 
 from tests.verify.paper.searches import refutation
-from verify import check, replay
+from verify import check, lesssim, replay
+from verify.claims.asymptotic import Asymptotic
 
 
 def assert_fails_for_constant(claim, constant):
@@ -25,5 +28,26 @@ def assert_fails_only_in_one_round(claim, seed):
     assert replay(witness, claim).verdict == "refuted"
 
 
-def constants_along(outcome, name):
-    return next(dict(growth.needed) for growth in outcome.constant.growth if growth.along == name)
+def with_bound(claim, wrong):
+    """The claim with ``wrong(bound, **inputs)`` for the larger side of each "≲" or "≳"."""
+    body = claim.body
+
+    def changed(**inputs):
+        stated = body(**inputs)
+        for s in stated if inspect.isgenerator(stated) else [stated]:
+            if isinstance(s, Asymptotic):
+                yield lesssim(s.value, wrong(s.bound, **inputs), s.name, plus=s.plus)
+
+    changed.__signature__ = inspect.signature(body)
+    return dataclasses.replace(claim, body=changed)
+
+
+def assert_tells_apart(claim, *wrongs):
+    """On the same evidence, its constant is level, and that of each wrong bound grows."""
+    outcome = check(claim, solver=False)
+    assert (outcome.verdict, outcome.constant.trend) == ("tested", "level"), str(outcome)
+    for wrong in wrongs:
+        false = check(with_bound(claim, wrong), solver=False)
+        assert false.verdict in ("tested", "refuted"), str(false)
+        assert false.constant.trend == "growing", str(false)
+    return outcome

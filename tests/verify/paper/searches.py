@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+import pytest
+
 from verify import check, replay
 from verify.engine import searches
 from verify.engine.shards import explore
@@ -10,7 +12,7 @@ from verify.evaluation.task import Task
 from verify.processes.executors import Executor
 from verify.search.tally import Tally
 
-SEEDS = range(5)
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))]
 
 
 def by_id(result):
@@ -67,4 +69,11 @@ def assert_passes(claim, exercised=100, tight=()):
     for changes in claim.mutants:
         mutant = claim.variant(**changes)
         assert refutation(mutant).witness if mutant.unbounded else failure(mutant), changes
+    return outcome
+
+
+def assert_proved(claim):
+    """For all values, spaces and lengths."""
+    outcome = check(claim)
+    assert outcome.verdict == "proved", str(outcome)
     return outcome

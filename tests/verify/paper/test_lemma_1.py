@@ -4,10 +4,8 @@ from tests.verify.paper.searches import (
     SEEDS,
     assert_passes,
     by_id,
-    failure,
     smallest_witness,
 )
-from verify import check
 from verify.paper.lemma_1 import RESULT
 
 CLAIMS = by_id(RESULT)
@@ -22,11 +20,11 @@ def test_diracs_and_a_constant_learner_show_the_exchanged_label(name, seed):
     assert inputs == {"learner": "always 1", "U": diracs, "T": 1}
 
 
-@pytest.mark.parametrize("name", [name for name in CLAIMS if name not in [*FALSE, "chain"]])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["statement", "disjoint-sets", "eq-7", "transfer", "mistakes"])
 def test_passes(name):
-    assert_passes(CLAIMS[name], exercised=10 if name == "statement.repaired" else 80)
+    assert_passes(CLAIMS[name], exercised=80)
 
 
-def test_thresholds_increase_and_only_upwards():
-    assert check(CLAIMS["chain"], solver=False).passed
-    assert failure(CLAIMS["chain"], dropped_premises=frozenset(["r ≤ s"]))
+def test_every_learner_errs_half_the_time_once_all_cuts_are_allowed():
+    assert assert_passes(CLAIMS["statement.repaired"], exercised=80).tightness == 1

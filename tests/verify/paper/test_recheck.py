@@ -153,6 +153,10 @@ TAMPERS = {
     ],
     "lemma-9.remaining-mass": GREEDY,
     "lemma-9.defined": [(inputs(epsilon="1/2"), HOLDS), (inputs(epsilon="2"), "(0, 1]")],
+    "lemma-15.density-exists": [
+        (inputs(mu=lambda old: old["mu0"], eta="1"), HOLDS),
+        (inputs(eta="1/1000"), "μ0(A) ≤ ε implies"),
+    ],
     "lemma-16.atomic-case": [
         (inputs(X=lambda old: ["cell"] * len(old["X"])), "m ≥ ε/2"),
         (picks(**{"next atom": 1}), "a new atom"),

@@ -1,6 +1,13 @@
 import pytest
 
-from tests.verify.paper.hidden_constants import assert_fails_only_in_one_round, constants_along
+from constructions import (
+    diracs,
+    fragmentation_number,
+    minimax_regret,
+    product_of_thresholds,
+    vc_dimension,
+)
+from tests.verify.paper.hidden_constants import assert_fails_only_in_one_round
 from tests.verify.paper.searches import SEEDS, assert_passes, by_id
 from verify.paper.theorem_10 import RESULT
 
@@ -12,15 +19,13 @@ def test_the_statement_fails_only_in_one_round(seed):
     assert_fails_only_in_one_round(CLAIMS["statement"], seed)
 
 
-@pytest.mark.parametrize(
-    ("name", "instances"),
-    [("statement.repaired", 150), ("coupling", 100), ("decomposition", 200), ("hedge", 30)],
-)
-def test_the_rest_holds(name, instances):
-    assert_passes(CLAIMS[name], instances)
+def test_the_coupling_holds():
+    assert_passes(CLAIMS["coupling"], 100)
 
 
-def test_along_ladders_the_bound_is_informative_and_its_constant_steady():
-    outcome = assert_passes(CLAIMS["ladders"], 36)
-    assert not outcome.constant.always_trivial
-    assert all(0.25 < needed < 0.5 for needed in constants_along(outcome, "ladder, n").values())
+@pytest.mark.parametrize(("d", "L"), [(1, 2), (1, 3), (2, 2)])
+def test_the_ladder_has_the_regret_and_the_dimension_that_it_says(d, L):
+    N, T = d * (2**L - 1), d * L
+    F = product_of_thresholds(N, d)
+    assert CLAIMS["ladders"](d, L).value == minimax_regret(F, diracs(N), T)
+    assert (vc_dimension(F), fragmentation_number(diracs(N), 1)) == (d, N)

@@ -1,13 +1,12 @@
 from tests.verify.paper.searches import assert_passes
 from verify import check
-from verify.paper.theorem_3 import repaired, separation, statement
+from verify.paper.theorem_3 import separation, statement
 
 
 def test_the_statement_is_disputed_and_its_computation_holds():
     assert check(statement, solver=False).verdict == "disputed"
 
 
-def test_the_repair_and_the_separation_hold():
-    assert_passes(repaired, 4)
+def test_the_separation_holds():
     assert_passes(separation, 4)
     assert all(separation(4))

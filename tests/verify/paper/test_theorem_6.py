@@ -1,14 +1,22 @@
-import math
+from fractions import Fraction
 
 import pytest
 from hypothesis import given
 
+from constructions import (
+    Distribution,
+    Family,
+    HypothesisClass,
+    expected_regret,
+    oblivious_adversary,
+    worst_erm_mistakes,
+)
 from constructions.smoothness.tolerance.bounds import least_well_behaved_tolerance, smoothest_base
 from tests.strategies import scales, small_families
-from tests.verify.paper.hidden_constants import assert_fails_only_in_one_round, constants_along
-from tests.verify.paper.searches import SEEDS, assert_passes, by_id
+from tests.verify.paper.hidden_constants import assert_fails_only_in_one_round
+from tests.verify.paper.searches import SEEDS, by_id
 from verify.paper.support.regret_bounds import deciding_scales
-from verify.paper.theorem_6 import RESULT
+from verify.paper.theorem_6 import RESULT, spike_mistakes, spike_slope
 
 CLAIMS = by_id(RESULT)
 
@@ -18,17 +26,24 @@ def test_the_statement_fails_only_in_one_round(seed):
     assert_fails_only_in_one_round(CLAIMS["statement"], seed)
 
 
-@pytest.mark.parametrize("name", ["statement.repaired", "erm-transfer", "decomposition"])
-def test_the_rest_holds(name):
-    assert_passes(CLAIMS[name], 150)
+@pytest.mark.parametrize(("n", "k"), [(1, 2), (3, 1), (2, 3), (3, 4)])
+def test_the_closed_forms_are_those_of_an_erm_on_spikes(n, k):
+    F = HypothesisClass([[], *([i] for i in range(1, n + 1))], n + 1)
+    stay, leave = 1 - Fraction(1, k), Fraction(1, k)
+    U = Family([[stay, *(leave * (x == i) for x in range(n))] for i in range(n)])
 
+    def erm(past, x):
+        due = len(past) // k + 1
+        return int(x == due and (due, 0) not in past)
 
-def test_along_ladders_the_bound_is_trivial_and_its_constant_falls():
-    outcome = assert_passes(CLAIMS["ladders"], 36)
-    assert outcome.constant.always_trivial
-    needed = constants_along(outcome, "T")
-    assert needed["4"] > needed["16"] > needed["64"] > 0
-    assert all(math.log(T) ** 5 > T for T in (4, 300_000))
+    adversary = oblivious_adversary([(mu, F[0]) for mu in U for _ in range(k)])
+    if n * k <= 6:
+        assert expected_regret(erm, adversary, F, n * k) == spike_mistakes(n, k)
+    assert spike_mistakes(n, k) <= worst_erm_mistakes(F, U, n * k, F[0]) <= n
+    base = Distribution([Fraction(1, 2), *[Fraction(1, 2 * n)] * n])
+    (slope, _), *corners = deciding_scales(U, base)
+    assert slope == spike_slope(n, k)
+    assert all(rho * n * k >= n for _, rho in corners)
 
 
 @given(small_families(), scales)

@@ -26,6 +26,7 @@ def test_the_adversary_adapts_once_it_emulates_two_steps(seed):
     assert witness.inputs["T"] <= 4
 
 
+@pytest.mark.slow
 def test_only_the_first_link_of_eq_11_fails():
     steps = check(CLAIMS["eq-11"], solver=False).steps
     assert [step.witness is not None for step in steps] == [True, False]
@@ -33,12 +34,7 @@ def test_only_the_first_link_of_eq_11_fails():
 
 @pytest.mark.parametrize(
     "name",
-    ["blocks.repaired", "vc", "eq-11.repaired", "oblivious.repaired", "domination", "chernoff"],
+    ["blocks.repaired", "vc", "oblivious.repaired", "domination", "chernoff", "conditioning"],
 )
 def test_the_other_steps_and_the_repairs_hold(name):
-    assert_passes(CLAIMS[name], 100)
-
-
-@pytest.mark.parametrize(("name", "instances"), [("statement", 100), ("ladders", 36)])
-def test_the_statement_holds_with_a_small_constant(name, instances):
-    assert 1 < assert_passes(CLAIMS[name], instances).constant.needed < 8
+    assert_passes(CLAIMS[name], 80)

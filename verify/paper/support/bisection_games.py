@@ -1,21 +1,21 @@
 """Inputs for Lemma 1: learners on the rational-indexed sets, and one game against each."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
-from typing import Any
+from typing import Any, TypeAlias
 
-from constructions.learning.bisection import Bisection, bisection_adversary
-from constructions.learning.protocol import History, LearnerLike
-from constructions.learning.rational_thresholds import (
-    OUTSIDE,
-    rational_at,
-    spilling_family,
-)
-from constructions.measures.distribution import Distribution
+from constructions import Distribution, bisection_adversary, rational_at, spilling_family
 from verify import integers, note, pick, sampled_from
 from verify.paper.support.spill_patterns import SpillPattern, SpillPatterns
 
+History: TypeAlias = tuple[tuple[int, int], ...]
+Predictor: TypeAlias = Callable[[History, int], Fraction | int]
+"""A learner: its chance of predicting 1 at a point, after a history."""
+
+OUTSIDE = 0
+"""The point that lies in no set, as `rational_index` counts the sets from 1."""
 DIRACS = spilling_family()
 
 
@@ -30,7 +30,7 @@ def _label_frequency(history: History, x: int) -> Fraction:
     return Fraction(1 + sum(label for _, label in history), 2 + len(history)) * (x != OUTSIDE)
 
 
-LEARNERS: dict[str, LearnerLike] = {
+LEARNERS: dict[str, Predictor] = {
     "always 1": lambda history, x: 1,
     "always 0": lambda history, x: 0,
     "a fair coin on the sets": lambda history, x: Fraction(x != OUTSIDE, 2),
@@ -54,13 +54,13 @@ GAMES: dict[str, Any] = {
 """The keywords that the claims about the adversary share."""
 
 
-def play(learner: LearnerLike, U: SpillPattern, T: int, side: Any = min) -> Bisection:
+def play(learner: Predictor, U: SpillPattern, T: int, side: Any = min) -> Any:
     """The adversary's game, with its free choices left to the search and its rounds noted."""
     game = bisection_adversary(U.family(), learner, U.epsilon, T, pick=pick, side=side)
     for t, step in enumerate(game.rounds, 1):
         note(f"c_{t}", step.midpoint)
         note(f"the masses of μ_{t} by position are", by_position(step.member))
-        note(f"the chances of ŷ′ = 0 and ŷ′ = 1 with x_{t} ∈ {{c_{t}}} are", step.rehearsed)
+        note(f"the chances of the predictions 0 and 1 with x_{t} ∈ {{c_{t}}} are", step.rehearsed)
         note(f"(a_{t}, b_{t})", step.interval)
     return game
 

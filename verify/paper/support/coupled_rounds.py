@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
-from constructions.measures.distribution import Distribution
-from constructions.smoothness.couplings import DUMMY, Coupling
-from verify import eq, le, note, rationals
-from verify.claims.relations import Relation
+from constructions import DUMMY, Distribution
+from verify import Relation, eq, le, note, rationals
 
+HALF = Fraction(1, 2)
 SCALES = rationals(0, 1, open_low=True)
 
 ONE_ROUND = (
@@ -29,7 +29,7 @@ def density_at_most(
 
 
 def smooth_with_few_dummies(
-    coupling: Coupling, sigma: Fraction, dummy_bound: Fraction
+    coupling: Any, sigma: Fraction, dummy_bound: Fraction
 ) -> Iterator[Relation]:
     """x keeps its law, x̃ is σ-smooth, and each x̃_t is the dummy with bounded probability."""
     base, space = note("μ̃0", coupling.truncated_base), coupling.process.space

@@ -3,16 +3,12 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
+from typing import Any
 
-from constructions.errors import InputError
-from constructions.measures.distribution import Distribution
-from constructions.measures.divisible import DivisibleSpace, Portion
-from constructions.measures.space import Event, Space
-from verify import Domain, DomainOnSpace, Merge, Scope, Size, Source, Symbols, rationals
-from verify.claims.domains.measures import Distributions, Events
-from verify.claims.domains.scalars import Rationals, rational_from_json
-from verify.claims.domains.scope import DIVISIBLE_CELLS
-from verify.claims.values import Json, abridged, json_list, plain
+from constructions import DivisibleSpace, InputError, Portion, Space
+from verify import Domain, DomainOnSpace, Merge, Scope, Size, Source, Symbols, rationals, sequences
+
+_SHARES = sequences(rationals(0, 1))
 
 
 def _atoms_first(space: Space, atoms: int) -> DivisibleSpace:
@@ -26,14 +22,14 @@ class DivisibleSpaces(DomainOnSpace[DivisibleSpace]):
         space = self.space(source)
         return _atoms_first(space, source.integer(0, len(space)))
 
-    def to_json(self, value: DivisibleSpace) -> Json:
+    def to_json(self, value: DivisibleSpace) -> Any:
         return ["cell" if x in value.cells else "atom" for x in value.space]
 
-    def from_json(self, data: Json, scope: Scope) -> DivisibleSpace:
+    def from_json(self, data: Any, scope: Scope) -> DivisibleSpace:
         for option in self.enumerate(scope):
             if self.to_json(option) == data:
                 return option
-        raise InputError(f'each point is an "atom" or a "cell", atoms first, not {abridged(data)}')
+        raise InputError(f'each point is an "atom" or a "cell", atoms first, not {data!r:.60}')
 
     def enumerate(self, scope: Scope) -> list[DivisibleSpace]:
         space = self.space(scope)
@@ -54,7 +50,7 @@ class DivisibleSpaces(DomainOnSpace[DivisibleSpace]):
         return Size(detail=len(value.cells))
 
     def symbolic(self, symbols: Symbols) -> DivisibleSpace:
-        symbols.covers(DIVISIBLE_CELLS)
+        symbols.covers("each point an atom or a divisible cell")
         return symbols.choice(self.enumerate(symbols))
 
 
@@ -77,11 +73,11 @@ class Portions(Domain[Portion]):
         shares = (self._share(i, source) for i in range(len(self._ambient.space)))
         return Portion(self._ambient, tuple(shares))
 
-    def to_json(self, value: Portion) -> Json:
-        return plain(value.fractions)
+    def to_json(self, value: Portion) -> Any:
+        return _SHARES.to_json(value.fractions)
 
-    def from_json(self, data: Json, scope: Scope) -> Portion:
-        return self._ambient.portion(map(rational_from_json, json_list(data, "an event")))
+    def from_json(self, data: Any, scope: Scope) -> Portion:
+        return self._ambient.portion(_SHARES.from_json(data, scope))
 
     def enumerate(self, scope: Scope) -> Iterator[Portion]:
         cuts, whole = list(rationals(0, 1).enumerate(scope) or ()), [Fraction(0), Fraction(1)]
@@ -108,46 +104,3 @@ class Portions(Domain[Portion]):
             for x in self._ambient.space
         )
         return Portion(self._ambient, tuple(shares))
-
-
-class LawsMostlyOn(Distributions):
-    """All distributions, but most draws live on one event, so that a premise is often met."""
-
-    def __init__(self, event: Event) -> None:
-        super().__init__(space=event.space)
-        self._event = event
-
-    def _restricted(self, law: Distribution, source: Source) -> Distribution:
-        weights = [w * (x in self._event) for x, w in zip(law.space, law.scaled()[0], strict=True)]
-        restrict = any(weights) and source.chance(5, 6)
-        return Distribution.from_integers(weights, law.space) if restrict else law
-
-    def draw(self, source: Source) -> Distribution:
-        return self._restricted(super().draw(source), source)
-
-    def nearby(self, value: Distribution, source: Source) -> Distribution:
-        return self._restricted(super().nearby(value, source), source)
-
-
-class MostlyWhole(Events):
-    """All events, but half of the draws are the whole space, which has the most atoms."""
-
-    def draw(self, source: Source) -> Event:
-        return self.space(source).whole if source.chance(1, 2) else super().draw(source)
-
-
-class MostlyAboveAtoms(Rationals):
-    """All ε in (0, 1), but most draws lie between twice the heaviest atom of A and μ(A)."""
-
-    def __init__(self, mu: Distribution, ambient: DivisibleSpace, event: Event) -> None:
-        super().__init__(Fraction(0), Fraction(1), open_low=True, open_high=True)
-        self._mu, self._event, self._atoms = mu, event, event & ambient.atoms
-
-    def draw(self, source: Source) -> Fraction:
-        low = 2 * max((self._mu[x] for x in self._atoms), default=Fraction(0))
-        high = self._mu(self._event)
-        if low < high and source.chance(5, 6):
-            value = low if source.chance(1, 6) else source.rational(low, high)
-            if value in self:
-                return value
-        return super().draw(source)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
-from constructions.exact.reals.functions import log, power, sqrt
-from constructions.learning.rates import Bound, optimize_bound
+from constructions import log, optimize_bound, power, sqrt
 from verify import Assertions, claim, eq, integers, le, lt, note, rationals, require
+
+Bound: TypeAlias = Literal["erm", "recursive-cover"]
 
 HALF = Fraction(1, 2)
 SIZES = {"T": integers(3, search_to=10**12), "d": integers(1, search_to=20), "instances": 80}

@@ -2,25 +2,25 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
 from itertools import combinations, product
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from constructions.errors import TooLargeError
-from constructions.learning.adversaries import oblivious_adversary
-from constructions.learning.classes import HypothesisClass, thresholds
-from constructions.learning.game.exact_regret import expected_regret
-from constructions.learning.game.minimax import minimax_regret
-from constructions.learning.protocol import Learner
-from constructions.measures.distribution import Distribution, uniform
-from constructions.measures.family import DistributionClass
-from constructions.measures.space import Event
-from constructions.smoothness.ladders import LADDERS
-from constructions.smoothness.tolerance.bounds import least_well_behaved_tolerance, smoothest_base
+from constructions import (
+    Distribution,
+    DistributionClass,
+    Event,
+    HypothesisClass,
+    Learner,
+    TooLargeError,
+    expected_regret,
+    least_well_behaved_tolerance,
+    oblivious_adversary,
+    smoothest_base,
+    uniform,
+)
 from verify import Domain, hypothesis_classes, note, sampled_from
 
 BaseOf: TypeAlias = Callable[[DistributionClass], Distribution]
-Regret: TypeAlias = Callable[[HypothesisClass, DistributionClass, int], Fraction]
 
 _LONGEST_UNROLLED = 64
 
@@ -33,13 +33,6 @@ CLASSES = hypothesis_classes(min_functions=2, max_functions=5)
 BASES: Domain[BaseOf] = sampled_from(
     {"the one with the best σ": smoothest_base, "uniform": _uniform_base}
 )
-LADDER_NAMES = sampled_from(["diracs", "spike", "smooth", "single"])
-ALONG_LADDERS: dict[str, Any] = {
-    "ours": True,
-    "ladder": LADDER_NAMES,
-    "growth": ["T", ("ladder", "n")],
-    "instances": 400,
-}
 
 INFIMUM_READING = (
     "ρ is the least well-behaved tolerance function for μ0, which gives the smallest bound. It is "
@@ -60,12 +53,6 @@ def deciding_scales(U: DistributionClass, mu0: Distribution) -> Iterator[tuple[F
     corners = [(height / z, height) for z, height in rho.corners if z > 0]
     yield corners[0][0], Fraction(0)
     yield from corners
-
-
-@lru_cache(maxsize=256)
-def threshold_regret(ladder: str, n: int, T: int) -> Fraction:
-    """The minimax regret of the thresholds on one rung of a ladder."""
-    return minimax_regret(thresholds(n), LADDERS[ladder](n), T)
 
 
 def cyclic_regret(

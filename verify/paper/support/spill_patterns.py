@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from constructions.errors import InputError
-from constructions.learning.rational_thresholds import IndexedFamily, spilling_family
+from constructions import IndexedFamily, InputError, spilling_family
 from verify import Domain, Scope, Size, Source, rationals, sequences
-from verify.claims.values import Json, show
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ class SpillPatterns(Domain[SpillPattern]):
     def draw(self, source: Source) -> SpillPattern:
         return SpillPattern(*(domain.draw(source) for domain in _FIELDS.values()))
 
-    def from_json(self, data: Json, scope: Scope) -> SpillPattern:
+    def from_json(self, data: Any, scope: Scope) -> SpillPattern:
         if not isinstance(data, dict) or data.keys() != _FIELDS.keys():
             raise InputError(f"a spill pattern has the fields {', '.join(_FIELDS)}")
         return SpillPattern(*(kind.from_json(data[name], scope) for name, kind in _FIELDS.items()))
@@ -50,10 +48,11 @@ class SpillPatterns(Domain[SpillPattern]):
     def show(self, value: SpillPattern) -> str:
         if value.epsilon == 1:
             return "the Diracs, with ε = 1"
-        own = f"the laws with mass ε = {show(value.epsilon)} or ε/2 on one set"
+        own = f"the laws with mass ε = {value.epsilon} or ε/2 on one set"
         if not (value.offsets and value.spilled):
             return f"{own} and none on the others"
-        return f"{own}, spilling the share {show(value.spilled)} at offsets {show(value.offsets)}"
+        offsets = ", ".join(map(str, value.offsets))
+        return f"{own}, spilling the share {value.spilled} at the offsets {offsets}"
 
     def simpler(self, value: SpillPattern) -> Iterator[SpillPattern]:
         for name, domain in _FIELDS.items():

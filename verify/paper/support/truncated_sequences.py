@@ -1,46 +1,19 @@
-"""Sequences x in which any rounds may be replaced by the dummy, for the pathwise steps."""
+"""The steps that hold path by path, when any rounds may be replaced by the dummy.
 
-from collections.abc import Sequence, Sized
-from typing import TypeAlias
+A point of the space is a round. A function is then the event of the rounds in which it is 1 at x_t.
+"""
 
-from constructions.learning.classes import HypothesisClass
-from constructions.measures.space import Event, Point
-from constructions.smoothness.couplings import DUMMY
-from verify import Domain, note, sampled_from, sequences
+from typing import Any
 
-Points: TypeAlias = tuple[Point, ...]
-Bits: TypeAlias = tuple[int, ...]
+from verify import events
 
-PATHWISE_READING = (
-    "The step holds path by path, so it is tested on any points x and any set of rounds in which "
-    "x̃ is the dummy. Every function is 0 at the dummy."
+ROUNDS = (
+    "The step holds path by path. The points of the space are the rounds, `dummies` are those with "
+    "x̃_t = x_∅, and a function or a labelling is the set of rounds in which it is 1. Every "
+    "function is 0 at the dummy, so on x̃ the function f is f − dummies."
 )
 
 
-def points_for(F: HypothesisClass) -> Domain[Points]:
-    return sequences(sampled_from(F.space), max_length=5)
-
-
-def members(F: HypothesisClass) -> Domain[Event]:
-    return sampled_from(F.members)
-
-
-def bits_for(x: Sized) -> Domain[Bits]:
-    return sequences(sampled_from([0, 1]), length=len(x))
-
-
-def truncated(x: Points, dummies: Bits) -> Points:
-    """x̃."""
-    return note(
-        "x̃", tuple(DUMMY if gone else point for point, gone in zip(x, dummies, strict=True))
-    )
-
-
-def disagreements(f: Event, g: Event, points: Sequence[Point]) -> int:
-    """Σ_t 1[f(x_t) ≠ g(x_t)]."""
-    return sum((point in f) != (point in g) for point in points)
-
-
-def loss(f: Event, points: Points, labels: Bits) -> int:
-    """Σ_t 1[f(x_t) ≠ y_t]."""
-    return sum((point in f) != bool(y) for point, y in zip(points, labels, strict=True))
+def on_rounds(*names: str) -> dict[str, Any]:
+    """The inputs of a claim about these functions and the dummies."""
+    return {"instances": 400, **dict.fromkeys((*names, "dummies"), events())}
