@@ -1,0 +1,1 @@
+"""Writing witnesses and certificates as Coq files, without running Coq."""

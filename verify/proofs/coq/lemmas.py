@@ -1,0 +1,73 @@
+"""Each of the kernel's goals as a Coq lemma about all the points of its box."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from verify.proofs.coq.facts import SignFact, has, signs_text
+from verify.proofs.coq.reals import Spelling, minus, number_text, substituted, text
+from verify.proofs.coq.signs import SignProver
+from verify.proofs.kernel.boxes import POSITIVE, OpenBox, Range, Signs
+from verify.symbolic.terms import Term, number
+
+Assumptions = tuple[tuple[Term, Signs], ...]
+
+
+@dataclass(frozen=True)
+class CoqLemma:
+    name: str
+    box: OpenBox
+    assumed: Assumptions
+
+
+def ends_text(ends: Range) -> str:
+    return " ".join(f"(Some {number_text(e)})" if isinstance(e, Fraction) else "None" for e in ends)
+
+
+class LemmaProver(SignProver):
+    """Writes the proof of one lemma, from those before it."""
+
+    def __init__(self, spelling: Spelling, box: OpenBox, assumed: Assumptions) -> None:
+        super().__init__(spelling, box)
+        self._stated = assumed
+        for place, (term, signs) in enumerate(assumed):
+            self.assume(SignFact(term, signs, f"given{place}"))
+
+    def written(self, name: str, conclusion: str, proof: str, opening: str = "") -> str:
+        ranges = [(text(self.spelling.variable(x)), ends_text(ends)) for x, ends in self.box]
+        binders = [f"({x} : R)" for x, _ in ranges]
+        binders += [f"(in_{x} : inside {ends} {x})" for x, ends in ranges]
+        binders += [f"(given{k} : {has(s, term)})" for k, (term, s) in enumerate(self._stated)]
+        heading = " ".join(["Lemma", name, *binders])
+        return f"{heading} :\n  {conclusion}.\n{self.draft.ending_in(proof, opening)}"
+
+    def between(self, signs: Signs, ends: Range, value: Term) -> str:
+        low, high = ends
+        above = self.shown(minus(value, number(low)), signs) if isinstance(low, Fraction) else "I"
+        below = self.shown(minus(number(high), value), signs) if isinstance(high, Fraction) else "I"
+        return f"(bounded {signs_text(signs)} {ends_text(ends)} {text(value)} {above} {below})"
+
+    def variables_for(self, lemma: CoqLemma, values: Mapping[Term, Term]) -> str:
+        """The lemma at a point. A variable with no value keeps its name, and its range's."""
+        point = [(self.spelling.variable(x), ends) for x, ends in lemma.box]
+        words = [text(values.get(x, x)) for x, _ in point]
+        words += [
+            self.between(POSITIVE, ends, values[x]) if x in values else f"in_{text(x)}"
+            for x, ends in point
+        ]
+        return " ".join([lemma.name, *words])
+
+    def used(
+        self,
+        lemma: CoqLemma,
+        values: Mapping[Term, Term] | None = None,
+        extra: SignFact | None = None,
+    ) -> str:
+        """A proof of the lemma's conclusion. `extra` is known besides our own assumptions."""
+        proofs = [
+            extra.proof
+            if extra and (extra.term, extra.signs) == (term, signs)
+            else self.shown(substituted(term, values or {}), signs)
+            for term, signs in lemma.assumed
+        ]
+        return f"({' '.join([self.variables_for(lemma, values or {}), *proofs])})"
