@@ -107,6 +107,8 @@ def run_review(
 
     if not selection.claims:
         raise InputError("there are no claims to review")
+    if options.coq and out is None:
+        raise InputError("--coq needs --out DIR, the folder for its files (`out` in Python)")
     schedule = Schedule(selection.claims, options, resources, watcher)
     interruption = None
     with nullcontext() if out is None else reserved_folder(out):

@@ -38,8 +38,9 @@ class Asymptotic(Statement):
         """False only where this one instance fails for every constant."""
         if callable(self.bound):
             return True
-        if is_infinite(self.value):
-            return is_infinite(self.bound) or is_infinite(self.plus)
+        if any(map(is_infinite, (self.value, self.bound, self.plus))):
+            # No constant changes an infinity, or lets a finite side catch up with one.
+            return self.at(Fraction(1)).condition()
         tied = for_all((self.bound >= 0, self.value <= self.plus))
         return truth(exists((self.bound > 0, self.value < self.plus, tied)))
 

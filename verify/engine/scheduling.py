@@ -98,6 +98,10 @@ def _settle(
 ) -> Outcome:
     executor = Executor.within(resources, workers)
     outcome = Settlement(task, executor, advance, refuted).settle()
+    if task.options.coq:
+        from verify.engine.coq_exports import with_coq
+
+        outcome = with_coq(outcome, task, executor)
     if not task.options.repair:
         return outcome
     from verify.engine.repairing import with_repairs

@@ -8,14 +8,16 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from constructions.errors import InputError
 from constructions.exact.rationals import rational
 from constructions.measures.family import Family
 from verify.claims.claim import Claim
 from verify.claims.domains.source import DEFAULT_MAX_POINTS
-from verify.evaluation.edits import AddedPremise, StepEdit
+
+if TYPE_CHECKING:
+    from verify.evaluation.edits import AddedPremise, StepEdit
 
 STALL_SECONDS = 30
 DEFAULT_INSTANCES = 4000
@@ -84,6 +86,7 @@ class Options:
     )
 
     repair: bool = _setting(bool, False, "Propose a repair for each claim that fails.")
+    coq: bool = _setting(bool, False, "Also write witnesses and proofs as Coq files; needs --out.")
 
     def __post_init__(self) -> None:
         _check_ranges(self)
@@ -155,8 +158,8 @@ class Focus:
     ignored_steps: frozenset[str] = frozenset()
     interior: bool = False
     dropped_premises: frozenset[str] = frozenset()
-    added_premises: tuple[AddedPremise, ...] = ()
-    step_edit: StepEdit | None = None
+    added_premises: "tuple[AddedPremise, ...]" = ()
+    step_edit: "StepEdit | None" = None
     factor: Fraction | None = None
     """Multiplies the smaller side of each relation."""
     constant: Fraction | None = None

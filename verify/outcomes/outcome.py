@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 from constructions.display import html_table
 from verify.claims.claim import Role
 from verify.outcomes.caution import Caution, caution_rows
+from verify.outcomes.coq import CoqExport, coq_rows
 from verify.outcomes.error import ErrorReport, error_rows
 from verify.outcomes.hidden_constant import ConstantReport, constant_rows
 from verify.outcomes.proof import ProofReport, proof_rows
@@ -97,6 +98,7 @@ class Outcome:
     search: SearchReport = field(default_factory=SearchReport)
     repairs: tuple[Repair, ...] = ()
     repair_shortfalls: tuple[Shortfall, ...] = ()
+    coq: tuple[CoqExport, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -181,3 +183,4 @@ def rows(outcome: Outcome) -> Iterator[Row]:
     if outcome.constant is not None and (outcome.witness is None or outcome.constant.unbounded):
         yield from constant_rows(outcome.constant)
     yield from repair_rows(outcome.repairs, outcome.repair_shortfalls)
+    yield from coq_rows(outcome.coq)

@@ -29,9 +29,8 @@ def _support(columns: list[dict[int, Fraction]], costs: Sequence[float], rows: i
     import highspy
 
     solver = highspy.Highs()
-    options = {"output_flag": False, "threads": 1, "simplex_iteration_limit": _MAX_ITERATIONS}
-    for name, value in options.items():
-        solver.setOptionValue(name, value)
+    solver.setOptionValue("output_flag", False)
+    solver.setOptionValue("simplex_iteration_limit", _MAX_ITERATIONS)
     for row in range(rows):
         solver.addRow(float(row == 0), float(row == 0), 0, [], [])
     for column, cost in zip(columns, costs, strict=True):

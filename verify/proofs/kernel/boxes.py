@@ -154,7 +154,7 @@ def _polynomial_bounds(f: Quotient, ranges: list[Range]) -> Range:
     return ends[0], ends[1]
 
 
-def _bounds(f: Quotient, box: OpenBox) -> Range:
+def bounds(f: Quotient, box: OpenBox) -> Range:
     def of_polynomial(g: Quotient) -> Range:
         return _polynomial_bounds(g, [_range(a, restricted(box, a.variables)) for a in g.atoms])
 
@@ -174,7 +174,7 @@ def _range(atom: Indeterminate, box: OpenBox) -> Range:
         low, high = _below(value, _GRID**2), -_below(-value, _GRID**2)
         return (low if atom.kind == "log" else max(low, Fraction(0))), high
     (low, high), point, known = _SHAPES[atom.kind]
-    least, most = _bounds(atom.argument, box)
+    least, most = bounds(atom.argument, box)
     if least > (0 if atom.kind in ("log", "root") else -INFINITY):
         low = max(low, _below(_applied(atom, arb(_exact(least))), _GRID))
     if most != INFINITY:

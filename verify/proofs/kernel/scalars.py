@@ -54,10 +54,10 @@ def _apply(goal: Goal, step: Any, table: list[Node]) -> list[Goal]:
     need(isinstance(goal, kind_of_goal), f"{step[0]} does not apply to this kind of goal")
     need(len(step) == 1 + len(kinds), f"{step[0]} takes {len(kinds)} arguments")
     pairs = zip(kinds, step[1:], strict=True)
-    return rule(goal, *(_read_argument(kind, data, goal, table) for kind, data in pairs))
+    return rule(goal, *(read_argument(kind, data, goal, table) for kind, data in pairs))
 
 
-def _read_argument(kind: str, data: Any, goal: Goal, table: list[Node]) -> Any:
+def read_argument(kind: str, data: Any, goal: Goal, table: list[Node]) -> Any:
     if kind == "q":
         # Without the assumptions, the term is shown to be defined on the whole box.
         return TermReader(replace(goal.region, assumed=())).finite(read_term(data, table, False))
@@ -67,7 +67,7 @@ def _read_argument(kind: str, data: Any, goal: Goal, table: list[Node]) -> Any:
         need(type(data) is (bool if kind == "b" else int), "an argument is of the wrong type")
         return data
     if kind == "l":
-        return tuple(_read_argument("k", k, goal, table) for k in read_list(data, "places", 500))
+        return tuple(read_argument("k", k, goal, table) for k in read_list(data, "places", 500))
     text = read_text(data, "an argument")
     if kind == "e":
         return {"-inf": -INFINITY, "inf": INFINITY}.get(text) or read_number(text)

@@ -23,8 +23,14 @@ _SPEEDS = (_L, Term("power", _L, number(2)), Term("floor", Term("log", _L)))
 def directions(
     variables: Sequence[Variable], values: Mapping[str, Any], movable: Set[str]
 ) -> Iterator[Curves]:
-    """From the middle of the ranges and from `values`, with ever more variables on the move."""
+    """From the middle of the ranges and from `values`, with ever more variables on the move.
+
+    One that is not `movable` stays put, even where its range moves.
+    """
     middle = {v.name: _middle(v, values[v.name]) for v in variables}
+    middle |= {
+        v.name: number(values[v.name]) for v in variables if _follows(v) and v.name not in movable
+    }
     own = {v.name: middle[v.name] if _follows(v) else number(values[v.name]) for v in variables}
     bases = [middle] if own == middle else [middle, own]
     moving = [v for v in variables if v.name in movable and _moves(v, ONE)]

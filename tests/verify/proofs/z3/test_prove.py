@@ -27,7 +27,11 @@ from verify.symbolic import tracer
 
 
 def test_a_check_ends_in_a_proof_with_its_scope():
-    outcome = check(triangle.variant(instances=100, proof_effort=1))
+    @claim(p=distributions(), q=distributions(), instances=100, proof_effort=1)
+    def on_every_event(p, q):
+        return [le(p(A) - q(A), total_variation(p, q)) for A in p.space.events()]
+
+    outcome = check(on_every_event)
     assert outcome.verdict == "proved-bounded"
     assert outcome.proof.scope == "up to 4 points, all real masses, no divisible cells"
     assert "proved for" in str(outcome)

@@ -102,6 +102,32 @@ def test_a_bounded_ratio_is_never_refuted_or_called_growing(name):
     assert outcome.constant.trend == "level"
 
 
+def test_a_threshold_may_depend_on_an_input_whose_range_grows():
+    @claim(n=integers(1), k=lambda n: integers(1, n))
+    def eventually(n, k):
+        return for_large(n, le(k * k, n))
+
+    assert checked(eventually).verdict != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("value", "bound", "plus", "holds"),
+    [
+        (log(0), 1, 0, True),
+        (log(0), 0, 0, True),
+        (log(0), log(0), 0, True),
+        (-log(0), -log(0), 0, True),
+        (1, -1, -log(0), True),
+        (-log(0), 1, 0, False),
+        (-log(0), log(0), 0, False),
+        (0, log(0), 1, False),
+        (0, 1, log(0), False),
+    ],
+)
+def test_an_infinite_side_counts_with_its_sign(value, bound, plus, holds):
+    assert bool(lesssim(value, bound, plus=plus)) is holds
+
+
 def test_a_direction_must_stay_inside_the_premises_and_ranges():
     @claim(T=HORIZON)
     def confined(T):
