@@ -45,7 +45,8 @@ def _quotient(path: SymbolicPath, top: Term, bottom: Term) -> Term:
 
 def divide(path: SymbolicPath, top: Typed, bottom: Typed) -> Typed:
     if "int" in top[1] and "int" in bottom[1]:
-        path.refuse("it may divide two integers, which gives a float", top[0], bottom[0])
+        what = "it may divide two integers, which gives a float; write Fraction(a, b) for a/b"
+        path.refuse(what, top[0], bottom[0])
     return _quotient(path, top[0], bottom[0]), combined(combined(top[1], bottom[1]), FRACTION)
 
 

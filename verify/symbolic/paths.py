@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, NamedTuple, NoReturn
 
-from verify.symbolic.interpreter.frames import is_inside_quantifier, located
+from verify.symbolic.interpreter.frames import located, running_quantifier
 from verify.symbolic.obligations import Condition, Hint, SideCondition, Variable
 from verify.symbolic.obstacles import DeadPath, Obstacle, Refusal, WorkBudget
 from verify.symbolic.running_sums import RunningSum, finished
@@ -74,7 +74,7 @@ class SymbolicPath(ABC):
 
     def refuse_inside_quantifier(self, what: str) -> None:
         """On numbers a quantifier stops at its first decisive term. On symbols it reads on."""
-        if is_inside_quantifier():
+        if running_quantifier() is not None:
             self.refuse(f"it {what} inside for_all or exists")
 
     def declare(self, *variables: Variable) -> None:

@@ -11,7 +11,6 @@ from verify.symbolic.general.positions import (
     is_partial,
     linear,
     shifted,
-    substituted,
 )
 from verify.symbolic.obligations import Condition, Hint, Kind, Variable
 from verify.symbolic.obstacles import Exhausted, Refusal, WorkBudget
@@ -19,7 +18,7 @@ from verify.symbolic.paths import Start
 from verify.symbolic.plain_paths import PlainPath
 from verify.symbolic.running_sums import RunningSum, finished
 from verify.symbolic.symbols import proposition
-from verify.symbolic.terms import ONE, ZERO, Term, constant, in_order, joined, variable
+from verify.symbolic.terms import ONE, ZERO, Term, constant, in_order, joined, number, variable
 
 _MOST_CASES = 64
 _CASE_COST = 200
@@ -170,7 +169,9 @@ class GeneralPath(PlainPath):
         """Each index goes to its worse end, innermost first, and then each input to its least."""
         for index, extent in reversed(self.extents.items()):
             if slope := linear(integer).get(index):
-                integer = substituted(integer, {index: extent.first if slope > 0 else extent.last})
+                # Only its linear part moves: t − t·t is not least where t is.
+                move = distance(index, extent.first if slope > 0 else extent.last)
+                integer = shifted(integer, Term("*", number(slope), move))
         if not (form := linear(integer)).keys() - {ONE}:
             return form.get(ONE, 0) >= 0
         least = {variable(v.name): constant(v.low) for v in self.variables if v.low is not None}

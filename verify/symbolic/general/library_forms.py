@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
-from types import FunctionType, MethodType, ModuleType
+from types import FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from constructions.exact.logic import for_all, truth
@@ -28,6 +28,7 @@ from verify.symbolic.general.general_paths import Case, GeneralPath
 from verify.symbolic.general.inputs import SequencesOfLength, SmoothGeneralLaws
 from verify.symbolic.general.measures import GeneralFamily, GeneralLaw, GeneralSpace, mixture_of
 from verify.symbolic.general.rows import Rows, Unlisted, listed, sum_of
+from verify.symbolic.interpreter.frames import running_quantifier
 from verify.symbolic.symbols import Symbol, Truth, proposition
 
 _PLAIN = (type(None), bool, int, str, Fraction, Real, Symbol, Truth, range)
@@ -49,6 +50,7 @@ class KnownIterator:
     def __init__(self, path: GeneralPath, items: Iterator[Any]) -> None:
         self._path, self._items = path, items
         self._owner: list[Case] | None = list(path.cases)
+        self._quantifier: FrameType | None = None
 
     def __iter__(self) -> Iterator[Any]:
         return self
@@ -56,6 +58,10 @@ class KnownIterator:
     def __next__(self) -> Any:
         if self._owner != self._path.cases:
             self._path.refuse("it uses up an iterator inside a sum or a loop of unknown length")
+        reader = running_quantifier()
+        if self._quantifier not in (None, reader):
+            self._path.refuse("it goes on with an iterator where for_all or exists left it")
+        self._quantifier = reader
         return next(self._items)
 
     def given_up(self) -> Iterator[Any]:

@@ -63,6 +63,23 @@ def scan(frame: FrameType) -> Scan:
     return Scan(objection, tuple(outside))
 
 
+def is_last_read(frame: FrameType, name: str) -> bool:
+    """Whether a local has been read at the one place where it is, straight after being set."""
+    code = frame.f_code
+    if name in (*code.co_cellvars, *code.co_freevars):
+        return False
+    reads, is_straight = [], True
+    for step in _instructions(code):
+        is_straight &= not step.is_jump_target
+        named = step.argval if isinstance(step.argval, tuple) else (step.argval,)
+        if "_FAST" in step.opname and name in named:
+            if "LOAD" in step.opname:
+                reads += [is_straight and step.offset < frame.f_lasti] * named.count(name)
+            else:
+                is_straight = True
+    return reads == [True]
+
+
 def _loaded_values(frame: FrameType, steps: tuple[dis.Instruction, ...]) -> Iterator[object]:
     """What each instruction loads, as far as that is known before the code runs."""
     outer = {**frame.f_builtins, **frame.f_globals}

@@ -1,7 +1,7 @@
 """What the call stack says about an operation on a symbol."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from types import FrameType
 from typing import Any, TypeVar
@@ -10,7 +10,7 @@ from constructions.exact.logic import exists, for_all
 from verify.evaluation.error_reports import users_line
 from verify.evaluation.evaluator import run_body
 from verify.evaluation.instances import Inputs
-from verify.evaluation.trust import is_ours
+from verify.evaluation.trust import is_ours, is_trusted
 
 T = TypeVar("T")
 
@@ -29,11 +29,19 @@ def located(what: str) -> str:
     return f"{what} ({location})" if location else what
 
 
-def is_inside_quantifier() -> bool:
+def running_quantifier() -> FrameType | None:
+    """The innermost call of for_all or exists."""
     frame: FrameType | None = sys._getframe(1)
     while frame is not None and frame.f_code not in _QUANTIFIERS:
         frame = frame.f_back
-    return frame is not None
+    return frame
+
+
+def callers(frame: FrameType) -> Iterator[FrameType]:
+    """The frames of the claim's own code that wait for this one."""
+    while frame.f_back is not None and frame.f_code not in _ENTRIES:
+        if not is_trusted(frame := frame.f_back):
+            yield frame
 
 
 def is_called_by_us() -> bool:

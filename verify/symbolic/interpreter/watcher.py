@@ -5,16 +5,19 @@ import operator
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from types import CellType, CodeType, FrameType
 from typing import Any, NoReturn
 
+from constructions.exact import logic
 from verify.claims.claim import Claim
 from verify.claims.run import PremiseNotMet
 from verify.evaluation import activity
 from verify.evaluation.trust import is_claims_file, is_trusted
 from verify.symbolic.interpreter.code_scan import scan
 from verify.symbolic.interpreter.frames import located
+from verify.symbolic.interpreter.reading_on import QuantifiedState
 from verify.symbolic.interpreter.stand_ins import BuiltinStandIns
 from verify.symbolic.obstacles import DeadPath, Obstacle, Refusal
 from verify.symbolic.paths import CURRENT_PATH, SymbolicPath
@@ -22,6 +25,7 @@ from verify.symbolic.paths import CURRENT_PATH, SymbolicPath
 # A backstop against a loop that touches no symbol, and so spends none of the budget.
 MAX_STEPS_PER_RUN = 3_000_000
 
+_QUANTIFY = logic._quantify.__code__
 _STEPS_PER_BEAT = 50_000
 _MUTABLE = (list, dict, set, CellType)
 # These arise on symbols exactly where they would on numbers.
@@ -72,6 +76,9 @@ class CodeWatcher:
         self._steps += 1
         if not self._steps % _STEPS_PER_BEAT:
             self._beat()
+        if frame.f_code is _QUANTIFY:
+            frame.f_trace_lines = False
+            return partial(self._on_quantifier, QuantifiedState(frame.f_locals["conditions"]))
         watched = self._is_watched.get(id(frame.f_code))
         if watched is None:
             if frame.f_code.co_name == "_find_and_load":
@@ -80,6 +87,14 @@ class CodeWatcher:
             watched = self._is_watched[id(frame.f_code)] = self._admit(frame)
             self._seen.append(frame.f_code)
         return self._on_step if watched else None
+
+    def _on_quantifier(
+        self, state: QuantifiedState, frame: FrameType, event: str, argument: object
+    ) -> Any:
+        has_read_on = event == "return" and frame.f_locals.get("formulas")
+        if has_read_on and (objection := state.objection(frame)):
+            self._path.halt(Refusal(located(objection)))
+        return frame.f_trace
 
     def _on_import(self, frame: FrameType, event: str, argument: object) -> Any:
         self._importing = event != "return"
