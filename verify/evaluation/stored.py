@@ -18,6 +18,7 @@ from verify.outcomes.witness import FORMAT, Witness
 T = TypeVar("T")
 
 MAX_STORED_BYTES = 50_000_000
+MAX_STORED_DEPTH = 200
 
 
 def read_stored(path: Path | str, kind: type[T], what: str) -> T:
@@ -45,6 +46,8 @@ def _document(path: Path | str, what: str) -> dict[str, Any]:
         if path.stat().st_size > MAX_STORED_BYTES:
             raise InputError(f"it is larger than {MAX_STORED_BYTES:,} bytes")
         document = json.loads(path.read_bytes())
+        if _is_too_deep(document):
+            raise RecursionError
         if not isinstance(document, dict) or "format" not in document:
             raise InputError('it must be a JSON object with the key "format"')
         if document["format"] != FORMAT:
@@ -54,8 +57,18 @@ def _document(path: Path | str, what: str) -> dict[str, Any]:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except json.JSONDecodeError as error:
         raise InputError(f"{path} is not a {what}: it is not valid JSON: {error}") from None
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise InputError(f"{path} is not a {what}: it is nested too deeply") from None
+    except ValueError as error:
         raise InputError(f"{path} is not a {what}: {error}") from None
+
+
+def _is_too_deep(document: object) -> bool:
+    level = [document]
+    for _ in range(MAX_STORED_DEPTH):
+        parts = (p.values() if type(p) is dict else p if type(p) is list else () for p in level)
+        level = [item for part in parts for item in part if type(item) in (dict, list)]
+    return bool(level)
 
 
 def evaluate_stored(evaluator: Evaluator, witness: Witness) -> tuple[Evaluator, Evaluation]:

@@ -54,6 +54,7 @@ def check_sums(statement: dict[str, Any], proof: dict[str, Any]) -> None:
                 require(step is steps[-1], "a proof goes on after its end")
                 check_scalar(scalar_statement(sequent, arguments, step["names"]), step["proof"])
                 return
+            require(step["rule"] in RULES, "a rule is unknown")
             new = {"fresh": make("variable", step["fresh"])} if "fresh" in step else {}
             *others, following = RULES[step["rule"]](sequent, *arguments, **new)
             for other, its_steps in zip(others, step["proofs"], strict=True):
@@ -63,6 +64,7 @@ def check_sums(statement: dict[str, Any], proof: dict[str, Any]) -> None:
 
     try:
         require(len(proof["terms"]) <= MAX_SIZE, "the proof has too many terms")
+        require(sum(map(len, proof["terms"])) <= 10 * MAX_SIZE, "the table of terms is too large")
         for row in proof["terms"]:
             operation, operands = read_row(row, terms)
             terms.append(make(operation, *operands))

@@ -59,6 +59,8 @@ _shared: WeakValueDictionary[tuple[Any, ...], Expression] = WeakValueDictionary(
 
 def make(operation: str, *operands: Any) -> Expression:
     """The term, with its positions in normal form, so that a[k + 1 − 1] is a[k]."""
+    if is_metered():
+        spend(1 + len(operands) // 8)
     _check_sorts(operation, operands)
     if operation == "at":
         operands = (operands[0], _position(operands[1]))
@@ -82,7 +84,7 @@ def _new(operation: str, operands: tuple[Any, ...]) -> Expression:
     term.loose = frozenset({term} if operation == "bound" else ()).union(*(p.loose for p in parts))
     if operation in BINDERS:
         term.loose -= {operands[0]}
-    if term.depth > MAX_DEPTH:
+    if term.depth > MAX_DEPTH or len(term.loose) > MAX_DEPTH:
         raise Rejected("a term is nested too deeply")
     _shared[operation, operands] = term
     return term
@@ -168,7 +170,7 @@ def subterms(
     for root in roots:
         visit(root)
     if is_metered():
-        spend(1 + len(found) // 4)
+        spend(1 + len(found) // 4 + sum(len(term.parts) for term in found) // 50)
     return list(found)
 
 

@@ -109,10 +109,11 @@ class Sequent:
     @property
     def open_goals(self) -> tuple[Expression, ...]:
         """The goals that are not facts, and that do not only ask for a total term to be defined."""
+        facts = set(self.facts)
         return tuple(
             goal
             for goal in self.goals
-            if goal not in self.facts and not (asks_only_definedness(goal) and self.is_total(goal))
+            if goal not in facts and not (asks_only_definedness(goal) and self.is_total(goal))
         )
 
 

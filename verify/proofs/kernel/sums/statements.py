@@ -118,7 +118,7 @@ def scalar_statement(
     sequent: Sequent, facts: Sequence[Expression], names: Sequence[str]
 ) -> dict[str, Any]:
     """Some facts and the open goals, with a variable of the given name for each entry and sum."""
-    require(all(fact in sequent.facts for fact in facts), "a fact is not known")
+    require(set(facts) <= set(sequent.facts), "a fact is not known")
     goals = sequent.open_goals
     atoms = atoms_in([*facts, *goals])
     unknowns = {n: u for n, u in sequent.unknowns.items() if u.kind in _NUMBERS and not u.over}

@@ -1,0 +1,67 @@
+import json
+
+import pytest
+
+from constructions import InputError, kl
+from verify import claim, distributions, ge
+from verify.evaluation.options import Options
+from verify.evaluation.stored import read_evidence
+from verify.evaluation.task import Task
+from verify.proofs.table import PROVERS, confirm
+
+
+@claim(p=distributions(), q=distributions())
+def gibbs(p, q):
+    return ge(kl(p, q), 0)
+
+
+TASK = Task(gibbs, Options())
+
+
+@pytest.fixture(scope="module")
+def written():
+    return json.dumps(PROVERS["sums"](TASK).report.certificate)
+
+
+def deeply_nested(proof):
+    proof["proofs"] = json.loads("[" * 300 + "]" * 300)
+
+
+def wide_rows(proof):
+    proof["terms"] += [["number", "1"], *[["+", *[len(proof["terms"])] * 1000]] * 300]
+
+
+def many_loose_variables(proof):
+    first = len(proof["terms"])
+    proof["terms"] += [["bound", str(k), ""] for k in range(500)]
+    proof["terms"].append(["+", *range(first, first + 500)])
+
+
+def many_facts(proof):
+    first, count = len(proof["terms"]), 9000
+    proof["terms"] += [["number", str(k)] for k in range(count)]
+    proof["terms"] += [["<=", first + k, first + k] for k in range(count)]
+    proof["terms"].append(["and", *range(first + count, first + 2 * count)])
+    proof["proofs"][0][:0] = [{"rule": "have", "terms": [first + 2 * count], "proofs": [[]]}] * 2900
+
+
+def unknown_rule(proof):
+    proof["proofs"][0][0]["rule"] = "magic"
+
+
+@pytest.mark.parametrize(
+    ("damage", "reason"),
+    [
+        (deeply_nested, "it is nested too deeply"),
+        (wide_rows, "too large"),
+        (many_loose_variables, "nested too deeply"),
+        pytest.param(many_facts, "too much work", marks=pytest.mark.slow),
+        (unknown_rule, "a rule is unknown"),
+    ],
+)
+def test_a_damaged_certificate_is_refused_with_its_reason(written, tmp_path, damage, reason):
+    document = json.loads(written)
+    damage(document["cases"][0]["proof"])
+    (file := tmp_path / "proof.json").write_text(json.dumps(document), "utf-8")
+    with pytest.raises(InputError, match=reason):
+        confirm(TASK, read_evidence(file))
