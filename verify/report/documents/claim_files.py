@@ -18,17 +18,7 @@ _PLAIN_NAME = re.compile(r"[\w+=,-][\w+=,.-]*")
 _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 _LONGEST_NAME_BYTES = 120
 _ENDING = re.compile(r"(@interior|@step-\d+)?\.json$")
-
-
-@dataclass(frozen=True)
-class Subfolder:
-    """A kind of file that a claim may have. To add one, add it to `SUBFOLDERS`."""
-
-    name: str
-    files: Callable[[Outcome], Iterable[tuple[str, str]]]
-    """For each file, what follows the claim's stem in its name, and its text."""
-    is_ours: Callable[[str, str], bool]
-    """Whether a run wrote the file with this name and text."""
+_COQ_ENDING = re.compile(r"(__[0-9a-f]{8})?(__interior|__step_\d+)?\.v$")
 
 
 def json_text(value: object) -> str:
@@ -63,6 +53,18 @@ def stems(outcomes: Iterable[Outcome]) -> dict[str, str]:
         name: name if _is_plain(name) and alike[_as_a_disk_compares(name)] == 1 else _hashed(name)
         for name in ids
     }
+
+
+@dataclass(frozen=True)
+class Subfolder:
+    """A kind of file that a claim may have. To add one, add it to `SUBFOLDERS`."""
+
+    name: str
+    files: Callable[[Outcome], Iterable[tuple[str, str]]]
+    """For each file, what follows the claim's stem in its name, and its text."""
+    is_ours: Callable[[str, str], bool]
+    """Whether a run wrote the file with this name and text."""
+    stems: Callable[[Iterable[Outcome]], dict[str, str]] = stems
 
 
 def witness_files(outcome: Outcome) -> Iterator[tuple[str, Witness]]:
@@ -101,6 +103,42 @@ def _is_named_for_its_claim(name: str, text: str) -> bool:
     return bool(endings) and (stem in (claim_id, hashed) or qualified is not None)
 
 
+def _coq_name(claim_id: str) -> str:
+    name = re.sub(r"[^0-9A-Za-z]+", "_", claim_id).strip("_")[:80]
+    return name if name[:1].isalpha() and not _WINDOWS_DEVICE.fullmatch(name) else f"claim_{name}"
+
+
+def _coq_stems(outcomes: Iterable[Outcome]) -> dict[str, str]:
+    """coqc takes only a file whose name is an identifier, so lemma-2.b becomes lemma_2_b."""
+    names = {outcome.id: _coq_name(outcome.id) for outcome in outcomes}
+    alike = Counter(name.lower() for name in names.values())
+    return {
+        claim_id: name if alike[name.lower()] == 1 else f"{name}__{_hashed(claim_id)[-8:]}"
+        for claim_id, name in names.items()
+    }
+
+
+def _coq_heading(name: str, text: str) -> str:
+    digest = hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:8]
+    return f"(* Written by smoothcheck for {name} {digest} *)"
+
+
+def _coq_texts(outcome: Outcome) -> Iterator[tuple[str, str]]:
+    for export in outcome.coq:
+        if export.text:
+            ending = {"interior": "__interior", "step": f"__step_{export.step}"}
+            heading = _coq_heading(_coq_name(outcome.id), export.text)
+            yield f"{ending.get(export.subject, '')}.v", f"{heading}\n{export.text}"
+
+
+def _is_unedited_coq(name: str, text: str) -> bool:
+    """A file that the user has edited or renamed is theirs."""
+    heading, _, rest = text.partition("\n")
+    stem, endings = _COQ_ENDING.subn("", name, count=1)
+    return bool(endings) and heading == _coq_heading(stem, rest)
+
+
 WITNESSES = Subfolder("witnesses", _witness_texts, _is_named_for_its_claim)
 PROOFS = Subfolder("proofs", _certificate_texts, _is_named_for_its_claim)
-SUBFOLDERS = (WITNESSES, PROOFS)
+COQ = Subfolder("coq", _coq_texts, _is_unedited_coq, _coq_stems)
+SUBFOLDERS = (WITNESSES, PROOFS, COQ)

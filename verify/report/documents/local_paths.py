@@ -31,6 +31,7 @@ def _cleaned(outcome: Outcome) -> Outcome:
         error=error
         and replace(error, message=_in_message(error.message), line=_in_code(error.line)),
         proof=proof and replace(proof, obstacle=_in_message(proof.obstacle)),
+        coq=tuple(replace(c, obstacle=_in_message(c.obstacle)) for c in outcome.coq),
     )
 
 
