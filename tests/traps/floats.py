@@ -227,3 +227,12 @@ STEPS = [0.1, 0.2]
 def true_mapped_floats(n):
     """an entry of STEPS is a float"""
     return sum(map(Fraction, STEPS)) == Fraction(3, 10)
+
+
+ROOT_OF_TWO = Fraction(math.sqrt(2))
+
+
+@on_n
+def true_rounded_root(n):
+    """write sqrt(2)"""
+    return n * ROOT_OF_TWO**2 == 2 * n

@@ -305,3 +305,9 @@ def false_all_of_lists(x):
 def fine_test_for_emptiness(x):
     steps = [le(x, 1)]
     return steps and all(steps)
+
+
+@claim(p=distributions(points=2))
+def false_lists_compared_by_python(p):
+    """dictionary order"""
+    return [p[0] / 2, p[1]] <= [1, HALF]

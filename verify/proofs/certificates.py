@@ -8,11 +8,13 @@ from fractions import Fraction
 import msgspec
 
 from constructions.errors import InputError
+from constructions.exact.reals.expressions import working_precision
 from verify.evaluation.task import Task
 from verify.outcomes.certificate import ProofCertificate
 from verify.outcomes.proof import ProofReport
 from verify.proofs.interface import Answer, Candidate, Declined, Derivation, Proved
 from verify.proofs.kernel.checker import Rejected, check
+from verify.proofs.kernel.work import PRECISION
 from verify.proofs.scalars.prove import DEFAULT_WORK
 from verify.symbolic.obligations import Obligation
 from verify.symbolic.obstacles import Obstacle, OutsideTheory
@@ -44,7 +46,8 @@ class CertifiedProver:
         effort = Fraction(task.claim.proof_effort or 1) * THOROUGH_FACTOR**task.options.thorough
         derivations = []
         for obligation in traced.obligations:
-            derived = self.derive(obligation, int(DEFAULT_WORK * effort))
+            with working_precision(PRECISION):
+                derived = self.derive(obligation, int(DEFAULT_WORK * effort))
             if isinstance(derived, Declined):
                 return derived
             derivations.append(derived)
@@ -77,7 +80,9 @@ class CertifiedProver:
         if not statements or [case.get("statement") for case in cases] != statements:
             raise Rejected("it is about another statement than the claim now makes")
         for statement, case in zip(statements, cases, strict=True):
-            check(statement, case.get("proof", {}))
+            # The kernel sets Arb's one precision, and knows nothing of other threads.
+            with working_precision(PRECISION):
+                check(statement, case.get("proof", {}))
         report = ProofReport(
             scope=scope_text(traced.scope),
             method=self.name,

@@ -148,6 +148,21 @@ def compared(value: Any, text: str) -> Any:
     return value
 
 
+def ordered(value: Any, text: str) -> Any:
+    """The left side of <, ≤, > or ≥. Tuples, and lists of integers, are often keys to sort by."""
+    if type(value) in _exact_to_compare:
+        return value
+    is_list = type(value) is list and CURRENT_RUN.get() is not None
+    if is_list and any(issubclass(type(entry), Fraction | NonRational) for entry in value):
+        _refuse(
+            InputError(
+                f"{text} is a list, which Python compares in dictionary order; compare the "
+                "entries with for_all, or write tuple(...) if that order is meant"
+            )
+        )
+    return compared(value, text)
+
+
 def _is_rational(expression: Any) -> bool:
     parts = expression if getattr(expression, "is_Matrix", False) else [expression]
     return all(getattr(part, "is_Rational", True) for part in parts)

@@ -33,6 +33,12 @@ _WHOLE_FUNCTIONS = frozenset(
         "trunc",
     }
 )
+_IRRATIONALS = {
+    math.pi: "PI",
+    math.e: "exp(1)",
+    **{math.log(n): f"log({n})" for n in range(2, 11)},
+    **{math.sqrt(n): f"sqrt({n})" for n in (2, 3, 5, 6, 7, 8, 10)},
+}
 _SHORTEST_ROUNDED_NUMERATOR = 2**40
 _LONGEST_TYPED_DECIMAL = 8
 
@@ -59,6 +65,9 @@ def rounded_fraction(found: Found) -> FloatError | None:
     if not has_a_floats_digits or value.denominator.bit_count() != 1 or value.denominator == 1:
         return None
     rounded = float(value)
+    if name := _IRRATIONALS.get(abs(rounded) if rounded == value else 0):
+        message = f"{found.name} holds a Fraction of the float {rounded}; write {name}"
+        return placed(FloatError(f"{message}, from constructions"), found.place)
     is_short = len(Decimal(repr(rounded)).as_tuple().digits) <= _LONGEST_TYPED_DECIMAL
     meant = Fraction(repr(rounded)) if is_short else value.limit_denominator(10_000)
     if rounded != value or meant == value or float(meant) != rounded:

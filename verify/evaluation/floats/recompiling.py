@@ -123,7 +123,8 @@ class _Guarding(ast.NodeTransformer):
     def visit_Compare(self, node: ast.Compare) -> Any:
         if any(isinstance(op, ast.Is | ast.IsNot) for op in node.ops):
             return self.generic_visit(node)
-        node.left = self._checked(node.left, "compared")
+        is_order = isinstance(node.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE)
+        node.left = self._checked(node.left, "ordered" if is_order else "compared")
         node.comparators = [
             self._checked(side, "argument" if _is_named_container(op, side) else "compared")
             for op, side in zip(node.ops, node.comparators, strict=True)
