@@ -1,22 +1,33 @@
 """Lemma 18: a private learner under a convex family gives a private learner of thresholds.
 
-Here privacy is (ε, δ) and accuracy is (α, β), the reverse of Definition 9. Indices a start at 0.
+Here privacy is (ε, δ) and accuracy is (α, β), the reverse of Definition 9.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from typing import Any
 
-from constructions.exact.logic import for_all, implies
-from constructions.exact.reals.functions import ceil, floor, sqrt
-from constructions.learning.classes import suffix_unions
-from constructions.measures.distribution import Distribution, dirac, mixture
-from constructions.measures.family import Family
-from constructions.measures.space import Event, Space
-from constructions.privacy.accuracy import labelled
-from constructions.privacy.audits import audit_privacy, audit_pure_privacy
-from constructions.privacy.exponential import exponential_learner
-from constructions.privacy.reduction import ThresholdReduction, threshold_reduction
-from constructions.smoothness.conflict_graph import separated_sets
+from constructions import (
+    Distribution,
+    Event,
+    Family,
+    Space,
+    ThresholdReduction,
+    audit_privacy,
+    audit_pure_privacy,
+    ceil,
+    dirac,
+    exponential_learner,
+    floor,
+    for_all,
+    implies,
+    labelled,
+    mixture,
+    separated_sets,
+    sqrt,
+    suffix_unions,
+    threshold_reduction,
+)
 from verify import (
     Assertions,
     Finding,
@@ -25,7 +36,7 @@ from verify import (
     claim,
     eq,
     events,
-    gtrsim,
+    ge,
     integers,
     le,
     note,
@@ -58,7 +69,7 @@ def _thresholds_needed(beta: Fraction, N: int, m: int) -> int:
     reading="U is the convex hull of η·δ_i + (1 − η)·π over N points, so N(η) = N; π is "
     "uniform on the first `shared` points. The inner learner is the exponential mechanism, and α "
     "is its least error at confidence 1 − β on the one distribution that the proof runs it on. "
-    "Only K ≥ 2 is tried.",
+    "Only K = 2 is within reach, which tells no rate: that is proved as lemma-18.gamma.",
     uses=["lemma-17.statement", "lemma-18.privacy", "lemma-18.failure", "lemma-18.gamma"],
     m=integers(1, 2),
     beta=sampled_from([Fraction(2, 5), Fraction(4, 9)]),
@@ -66,10 +77,10 @@ def _thresholds_needed(beta: Fraction, N: int, m: int) -> int:
     eta=rationals("3/4", 1),
     shared=lambda N: integers(1, N),
     nu=lambda beta, N, m: runs.laws_on_indices(_thresholds_needed(beta, N, m)),
-    threshold=lambda nu: runs.thresholds_on_indices(len(nu)),
+    threshold=lambda nu: runs.ThresholdsOnIndices(len(nu)),
     r=BASES,
-    growth=["m"],
     instances=16,
+    proof_effort=0,
     mutants=[{"outer": runs.reusing_one_example}],
 )
 def statement(
@@ -98,7 +109,7 @@ def statement(
     data = labelled(reduction.marginal(nu), reduction.lift(threshold))
     alpha = note("α", runs.least_error(inner, data, beta))
     require("the promised error 2α/η is below 1", 2 * alpha < eta)
-    yield gtrsim(K, sqrt(beta * N / m), "the number of thresholds")
+    yield ge(K, sqrt(beta * N / (8 * m)), "the number of thresholds")
     yield le(audit_pure_privacy(learner).ratio, audit_pure_privacy(inner).ratio, "privacy")
     fails = runs.outer_failure(learner, nu, threshold, 2 * alpha / eta)
     yield le(fails, 2 * beta, "accuracy", trivial=1)
@@ -112,8 +123,7 @@ def statement(
     m=integers(1, 2),
     r=BASES,
     ratio=lambda r: rationals(1, r),
-    instances=60,
-    max_points=4,
+    instances=100,
     mutants=[{"outer": runs.reusing_one_example}],
 )
 def privacy(
@@ -135,39 +145,50 @@ def privacy(
     source=_PROOF,
     reading=_PAIRS,
     pairs=PairsDomain(),
-    threshold=lambda pairs: runs.thresholds_on_indices(len(pairs)),
+    threshold=lambda pairs: runs.ThresholdsOnIndices(len(pairs)),
     instances=400,
-    mutants=[{"only_on_E": False}],
+    proof_effort=Fraction(1, 4),
+    mutants=[{"outside_E": lambda reduction, a: reduction.always_one}],
 )
-def labels(pairs: Pairs, threshold: Event, only_on_E: bool = True) -> Iterator[Assertions]:
+def labels(
+    pairs: Pairs,
+    threshold: Event,
+    outside_E: Callable[[ThresholdReduction, int], Event] = ThresholdReduction.collisions,
+) -> Iterator[Assertions]:
     r"""On the event $E$ that no point falls in another index's set, the new labels
     $y \cdot 1[x \in A_a]$ are those of the lift $g \in F$ of the threshold $g'$."""
     reduction = threshold_reduction(pairs.sets, pairs.members)
     g = note("g", reduction.lift(threshold))
     yield there_is("g ∈ F", suffix_unions(pairs.sets), lambda f: f == g)
     for a in reduction.indices:
-        for x in ~reduction.collisions(a) if only_on_E else g.space:
+        for x in ~outside_E(reduction, a):
             yield eq(reduction.label(a, int(a in threshold), x), int(x in g), "the label is g(x)")
 
 
-@claim(
-    id="lemma-18.collision",
-    source=_PROOF,
-    reading=_PAIRS,
-    pairs=PairsDomain(),
-    nu=lambda pairs: runs.laws_on_indices(len(pairs)),
-    gamma=lambda pairs: rationals(pairs.spill, 1, open_low=not pairs.spill > 0),
-    m=integers(1, 5),
-    instances=500,
-)
-def collision(
-    pairs: Pairs, nu: Distribution, gamma: Fraction, m: int, complement: bool = False
-) -> Assertions:
+COLLISIONS: dict[str, Any] = {
+    "source": _PROOF,
+    "reading": _PAIRS,
+    "pairs": PairsDomain(),
+    "nu": lambda pairs: runs.laws_on_indices(len(pairs)),
+    "gamma": lambda pairs: rationals(pairs.spill, 1, open_low=not pairs.spill > 0),
+    "m": integers(1, 5),
+    "instances": 500,
+}
+
+
+@claim(id="lemma-18.collision", **COLLISIONS)
+def collision(pairs: Pairs, nu: Distribution, gamma: Fraction, m: int) -> Assertions:
     r"""$P(E) \le mK\gamma$, where $E$ is the event that no point falls in another index's set."""
     reduction, K = threshold_reduction(pairs.sets, pairs.members), note("K", len(pairs))
     on_E = note("P(E)", 1 - reduction.collision_probability(nu, m))
-    name, value = ("P(Eᶜ)", 1 - on_E) if complement else ("P(E)", on_E)
-    return le(value, m * K * gamma, f"{name} ≤ mKγ", trivial=1)
+    return le(on_E, m * K * gamma, "P(E) ≤ mKγ", trivial=1)
+
+
+@claim(id="lemma-18.collision.repaired", repairs="lemma-18.collision", proof_effort=1, **COLLISIONS)
+def some_collision(pairs: Pairs, nu: Distribution, gamma: Fraction, m: int) -> Assertions:
+    r"""$P(E^c) \le mK\gamma$."""
+    reduction, K = threshold_reduction(pairs.sets, pairs.members), note("K", len(pairs))
+    return le(reduction.collision_probability(nu, m), m * K * gamma, "P(Eᶜ) ≤ mKγ", trivial=1)
 
 
 @claim(
@@ -176,14 +197,12 @@ def collision(
     reading=f"{_PAIRS} η is the largest that they allow.",
     pairs=PairsDomain(),
     nu=lambda pairs: runs.laws_on_indices(len(pairs)),
-    threshold=lambda pairs: runs.thresholds_on_indices(len(pairs)),
+    threshold=lambda pairs: runs.ThresholdsOnIndices(len(pairs)),
     h=events(),
     instances=600,
-    mutants=[{"share": 1}],
+    proof_effort=2,
 )
-def accuracy(
-    pairs: Pairs, nu: Distribution, threshold: Event, h: Event, share: Fraction = Fraction(1, 2)
-) -> Assertions:
+def accuracy(pairs: Pairs, nu: Distribution, threshold: Event, h: Event) -> Assertions:
     r"""$P_\mu(h \ne g) \ge E_{i \sim \nu}[\mu_i(A_i) P_{\mu_i}(h \ne g'(i) \mid A_i)] \ge
     \frac{\eta}{2} P_\nu(h' \ne g')$, for $\mu = \sum_i \nu_i \mu_i$ and the lift $g$ of $g'$."""
     reduction, eta = threshold_reduction(pairs.sets, pairs.members), note("η", pairs.own_mass)
@@ -192,7 +211,7 @@ def accuracy(
     return (
         chain(reduction.marginal(nu)(wrong))
         .ge(on_own_sets, "only the own sets", trivial=0)
-        .ge(share * eta * nu(rounded ^ threshold), "rounding", trivial=0)
+        .ge(eta / 2 * nu(rounded ^ threshold), "rounding", trivial=0)
     )
 
 
@@ -204,13 +223,11 @@ def accuracy(
     uses=["lemma-18.labels", "lemma-18.collision.repaired", "lemma-18.accuracy"],
     pairs=PairsDomain(),
     nu=lambda pairs: runs.laws_on_indices(len(pairs)),
-    threshold=lambda pairs: runs.thresholds_on_indices(len(pairs)),
+    threshold=lambda pairs: runs.ThresholdsOnIndices(len(pairs)),
     error=rationals(0, 1, open_high=True),
     m=integers(1, 4),
     r=BASES,
     instances=100,
-    max_points=4,
-    mutants=[{"collisions": 0}],
 )
 def failure(
     pairs: Pairs,
@@ -219,7 +236,6 @@ def failure(
     error: Fraction,
     m: int,
     r: Fraction,
-    collisions: int = 1,
 ) -> Assertions:
     r"""If the inner learner is $(\alpha, \beta)$-accurate, the outer one is
     $(2\alpha/\eta, \beta + mK\gamma)$-accurate."""
@@ -228,7 +244,7 @@ def failure(
     inner = exponential_learner(reduction.functions, m, r)
     beta = runs.inner_failure(inner, reduction.functions, reduction, nu, threshold, alpha)
     fails = runs.outer_failure(reduction.learner(inner), nu, threshold, error)
-    return le(fails, beta + collisions * m * K * gamma, "the failure probability", trivial=1)
+    return le(fails, beta + m * K * gamma, "the failure probability", trivial=1)
 
 
 @claim(
@@ -241,15 +257,14 @@ def failure(
     K=integers(0, search_to=8),
     gamma=SCALES,
     instances=500,
-    mutants=[{"divisor": 4}],
 )
-def gamma(m: int, N: int, K: int, gamma: Fraction, divisor: int = 2) -> Iterator[Assertions]:
+def gamma(m: int, N: int, K: int, gamma: Fraction) -> Iterator[Assertions]:
     r"""With $K = \lfloor N\gamma/2 \rfloor$ and $\gamma = \sqrt{2\beta/(mN)}$,
     $mK\gamma \le mN\gamma^2/2 = \beta$."""
     require("K ≤ Nγ/2", N * gamma >= 2 * K)
     beta = note("β", gamma * gamma * (m * N) / 2)
     yield from (
-        chain(m * K * gamma).le(m * N * gamma**2 / divisor, "mKγ ≤ mNγ²/2").eq(beta, "mNγ²/2 = β")
+        chain(m * K * gamma).le(m * N * gamma**2 / 2, "mKγ ≤ mNγ²/2").eq(beta, "mNγ²/2 = β")
     )
     is_the_floor = for_all([K >= 1, N * gamma < 2 * (K + 1)])
     yield step("the floor has K² ≥ βN/(8m)", implies(is_the_floor, beta * N <= 8 * m * K * K))
@@ -263,11 +278,7 @@ RESULT = Result(
         privacy,
         labels,
         collision,
-        collision.repaired(
-            complement=True,
-            statement=r"$P(E^c) \le mK\gamma$.",
-            mutants=[{"complement": False}],
-        ),
+        some_collision,
         accuracy,
         failure,
         gamma,
@@ -279,19 +290,19 @@ RESULT = Result(
             "The proof of Lemma 18 bounds P(E) where it means the complement",
             ["lemma-18.collision"],
             severity="typo",
+            stakes="trifle",
+            quote=r"$\mathbb{P}[\mathcal{E}] \le mK\gamma$",
             cause="E is the good event; mKγ bounds the probability that it fails.",
-            repair="Write P(Eᶜ) ≤ mKγ.",
-            consequence="None: the next line already uses the bound in this form.",
+            repair="Write P(Eᶜ) ≤ mKγ, as the next line uses it.",
         ),
         *second_part.FINDINGS,
     ],
     remarks=[
-        "Privacy is (ε, δ) and accuracy is (α, β) here, the reverse of Definition 9.",
-        "The proof writes A_i and j ≠ i, with i the example's position, for A_{a_i} and j ≠ a_i. "
-        "It also writes “g′ ∈ F” for g′ ∈ F′, and D′ for D where the sample is said to be i.i.d.",
-        "The privacy argument fixes one draw from μ_i for each i ∈ [K]. As examples are replaced "
-        "independently, it needs one draw for each position and each index.",
-        "The proof assumes that K ≥ 1, which needs βN(η) ≥ 2m. Below that the lemma says nothing.",
+        "Privacy is (ε, δ) and accuracy is (α, β), the reverse of Definition 9.",
+        "The proof writes A_i and j ≠ i for A_{a_i} and j ≠ a_i, g′ ∈ F for g′ ∈ F′, "
+        "and D′ for D where the sample is said to be i.i.d.",
+        "The privacy argument fixes one draw for each index; it needs one for each "
+        "index and position.",
     ],
     also_numbered="Lemma 28",
 )

@@ -4,23 +4,25 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache
 
-from constructions.exact.rationals import rational
-from constructions.exact.reals.functions import exp
-from constructions.learning.classes import HypothesisClass
-from constructions.measures.distribution import Distribution, dirac, uniform
-from constructions.measures.named import diracs
-from constructions.measures.space import Point, Space
-from constructions.privacy.accuracy import failure_probability, labelled
-from constructions.privacy.audits import audit_pure_privacy
-from constructions.privacy.majority import (
-    majority_failure_rate,
+from constructions import (
+    Distribution,
+    HypothesisClass,
+    Space,
+    audit_pure_privacy,
+    dirac,
+    diracs,
+    exp,
+    failure_probability,
+    fragmentation_number,
+    labelled,
     majority_learner,
     majority_worst_failure,
+    uniform,
 )
-from constructions.smoothness.packing.fragmentation import fragmentation_number
 from verify import (
     Assertions,
     Finding,
+    Function,
     Result,
     chain,
     claim,
@@ -35,20 +37,20 @@ from verify import (
     sampled_from,
     unchecked,
 )
-from verify.claims.domains.containers import Function
+from verify.paper.support.private_runs import gain_per_example
 from verify.paper.support.private_samples import OPEN_UNIT
 
-_EPSILON, _SIZE = Fraction(1, 4), 500
+_EPSILON, _SIZE, _BASE = Fraction(1, 4), 500, Fraction(21, 20)
 
 
 @cache
 def _worst_failure() -> Fraction:
-    return rational(majority_worst_failure(_SIZE, _EPSILON))
+    return majority_worst_failure(_SIZE, _EPSILON, _BASE)
 
 
 @cache
 def _privacy_ratio(points: int) -> Fraction:
-    return rational(audit_pure_privacy(majority_learner(points, _SIZE)).ratio)
+    return audit_pure_privacy(majority_learner(points, _SIZE, _BASE)).ratio
 
 
 @claim(
@@ -58,12 +60,12 @@ def _privacy_ratio(points: int) -> Fraction:
     disputed="Let U be all point masses on ℕ. It is not generalized smooth, as μ0({n}) → 0. With k "
     "labels 1 among m, output the constant 1 with odds (21/20)^(2k−m), else the constant 0. This "
     "is (0.1, 0)-private, as (21/20)² ≤ e^0.1. Under a point mass the better constant is optimal, "
-    "and the chance of missing it by more than ε vanishes as m grows.",
+    "and the chance of missing it by more than ε vanishes as m grows, whatever the class.",
     reading="Computed exactly, at ε = 1/4 and m = 500: the learner is (0.1, 0)-private over all "
     "neighbouring data sets, and at P(y = 1) = 5/8 it outputs the worse constant with probability "
     "below 1/32. Argued: that this bounds every D, that the size of the space plays no part, and "
     "that for every ε the failure probability falls geometrically in m. theorem-11.majority tests "
-    "the argued steps on small spaces.",
+    "the argued steps on finite spaces.",
     points=sampled_from([2, 16]),
     instances=16,
 )
@@ -91,12 +93,12 @@ repaired = unchecked(
     id="theorem-11.majority",
     ours=True,
     source="Not in the paper: the learner in the argument against Theorem 11",
+    uses=["theorem-21.moment"],
     F=hypothesis_classes(max_functions=3),
     chance_of_one=functions(rationals(0, 1)),
     epsilon=OPEN_UNIT,
     m=integers(1, 16),
     instances=250,
-    max_points=4,
     # On a mixture of point masses the learner fails: this is where convexity matters.
     mutants=[{"marginal": lambda x, space: uniform(space)}],
 )
@@ -105,16 +107,16 @@ def majority(
     chance_of_one: Function[Fraction],
     epsilon: Fraction,
     m: int,
-    marginal: Callable[[Point, Space], Distribution] = dirac,
+    marginal: Callable[[object, Space], Distribution] = dirac,
 ) -> Iterator[Assertions]:
     r"""For any class, and any $D$ whose marginal is a point mass, the private majority learner
     fails no more often than at $P(y = 1) = (1 + \epsilon)/2$. That is at most $q^m$, for a $q < 1$
     which depends on $\epsilon$ alone."""
     D = labelled(marginal(pick("the point", F.space), F.space), chance_of_one)
-    q = majority_failure_rate(epsilon)
+    q = 1 - gain_per_example((1 + epsilon) / 2, (1 - epsilon) / 2, _BASE)
     yield from (
-        chain(failure_probability(majority_learner(F.space, m), F, D, epsilon))
-        .le(majority_worst_failure(m, epsilon), "the worst D")
+        chain(failure_probability(majority_learner(F.space, m, _BASE), F, D, epsilon))
+        .le(majority_worst_failure(m, epsilon, _BASE), "the worst D")
         .le(q**m, "geometric decay")
     )
     yield lt(q, 1, "q < 1")
@@ -130,17 +132,24 @@ RESULT = Result(
             "Theorem 11 omits the hypothesis that U is convex",
             ["theorem-11.statement"],
             severity="statement",
-            priority=4,
+            stakes="result",
+            priority=100,
+            quote=r"Let $\mathcal{U}$ be a distribution class on $\mathcal{X}$ such that … Then, "
+            r"$\mathcal{U}$ is a generalized smooth distribution class.",
             cause="The proof uses Theorem 19, which needs convexity.",
             repair="Assume that U is convex.",
-            consequence="The converse, Theorem 12, needs no convexity.",
-            corrected_in="the COLT 2026 version (PMLR 336:729–759), as Theorem 20",
+            consequence="The example also contradicts Section 1.1, by which U “admits private "
+            "learnability … if and only if U is generalized smooth”, and the like sentences of the "
+            "abstract and Section 7. Theorem 12 needs no convexity.",
+            corrected_in="part, in the COLT 2026 version (PMLR 336:729–759): its Theorem 20 adds "
+            "the hypothesis, but its abstract does not",
+            limits="Of the COLT version we checked only the abstract. Its Theorem 20 is cited at "
+            "second hand.",
         )
     ],
     remarks=[
-        "The privacy parameter c0/(m² log m) divides by zero at m = 1.",
-        "Definition 9 twice writes X^m for the data sets (X × {0, 1})^m, and takes its events in a "
-        "class H that it does not introduce. Outputs are read as any functions on X.",
+        "Here and in Theorem 19, c0/(m² log m) needs m ≥ 2.",
+        "Definition 9 twice writes X^m for (X × {0, 1})^m, and does not introduce H.",
     ],
     also_numbered="Theorem 20",
 )

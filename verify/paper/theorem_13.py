@@ -3,14 +3,25 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from constructions.exact.reals.functions import log
-from constructions.measures.martingales import Martingale
-from constructions.measures.processes import AdaptiveProcess, Predictable
+from constructions import (
+    AdaptiveProcess,
+    Distribution,
+    Martingale,
+    Predictable,
+    exp,
+    expectation,
+    log,
+)
 from verify import (
+    Assertions,
+    Function,
     Result,
+    Statement,
     adaptive_processes,
     claim,
+    distributions,
     functions,
+    hint,
     le,
     lt,
     note,
@@ -18,8 +29,6 @@ from verify import (
     rationals,
     require,
 )
-from verify.claims.domains.containers import Function
-from verify.claims.relations import Statement
 
 
 @claim(
@@ -40,32 +49,45 @@ from verify.claims.relations import Statement
     instances=1500,
     min_points=2,
     max_points=3,
-    mutants=[{"variance_weight": 0}],
+    uses=["theorem-13.one-round"],
 )
 def statement(
-    x: AdaptiveProcess,
-    terms: Predictable[Function[Fraction]],
-    eta: Fraction,
-    delta: Fraction,
-    variance_weight: int = 1,
+    x: AdaptiveProcess, terms: Predictable[Function[Fraction]], eta: Fraction, delta: Fraction
 ) -> Iterator[Statement]:
     r"""For martingale differences with $|Z_t| \le R$ and $\eta \in (0, 1/R)$, with probability at
     least $1 - \delta$: $\sum_t Z_t \le \eta \sum_t E[Z_t^2 \mid \mathcal{F}_{t-1}] +
     \ln(1/\delta)/\eta$."""
     Z = note("Z", Martingale.centered(x, lambda past, point: terms(past)(point)))
     require("η < 1/R", lt(eta * note("R", Z.bound), 1))
-    weight = variance_weight * eta
-    tails = [(s, probability) for s, probability in Z.tails(weight) if s > 0]
+    tails = [(s, probability) for s, probability in Z.tails(eta) if s > 0]
     if tails:
-        yield le(Z.tail(log(1 / delta) / eta, weight), delta, "P(the bound fails) ≤ δ", trivial=1)
+        yield le(Z.tail(log(1 / delta) / eta, eta), delta, "P(the bound fails) ≤ δ", trivial=1)
     for s, probability in tails:
         yield le(eta * s, log(1 / probability), "ηs ≤ ln(1/P(S ≥ s))")
+
+
+@claim(
+    id="theorem-13.one-round",
+    ours=True,
+    source="Not in the paper: the step of the usual proof that fixes the constants",
+    reading="W is ηZ_t, and p its law given the past. By this step the exponential of "
+    "η Σ Z_t − η² Σ E[Z_t² | past] is a supermartingale, and Markov's inequality does the rest.",
+    p=distributions(),
+    W=functions(rationals(-1, 1)),
+    instances=300,
+)
+def one_round(p: Distribution, W: Function[Fraction]) -> Assertions:
+    r"""If $|W| \le 1$ and $E[W] \le 0$, then $E[e^W] \le \exp(E[W^2])$."""
+    require("E[W] ≤ 0", expectation(p, W) <= 0)
+    hint(le(exp(W(x)), 1 + W(x) + W(x) ** 2) for x in p.space)
+    second_moment = expectation(p, lambda x: W(x) ** 2)
+    return le(expectation(p, lambda x: exp(W(x))), exp(second_moment), "E[e^W] ≤ exp(E[W²])")
 
 
 RESULT = Result(
     "theorem-13",
     "Freedman's inequality",
-    [statement],
-    remarks=["The sequence is indexed by t ∈ T where t ∈ [T] is meant, and δ is given no range."],
+    [statement, one_round],
+    remarks=["It writes t ∈ T for t ∈ [T]."],
     also_numbered="Theorem 23",
 )

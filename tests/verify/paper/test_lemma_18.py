@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import pytest
 
 from constructions.errors import InputError
@@ -7,6 +9,7 @@ from verify import Scope, check
 from verify.claims.domains.source import SeededSource
 from verify.paper.lemma_18 import RESULT
 from verify.paper.support.reduction_pairs import PairsDomain
+from verify.paper.support.reduction_runs import ThresholdsOnIndices
 
 CLAIMS = by_id(RESULT)
 
@@ -47,6 +50,20 @@ def test_labelling_the_earlier_sets_breaks_consistency(seed):
 )
 def test_the_other_claims_hold_and_their_wrong_variants_do_not(name, exercised):
     assert_passes(CLAIMS[name], exercised)
+
+
+def test_a_threshold_is_shown_in_the_papers_indexing_and_stored_as_before():
+    domain, scope = ThresholdsOnIndices(3), Scope({})
+    threshold = domain.from_json("1[a ≥ 1]", scope)
+    assert (set(threshold), domain.show(threshold)) == ({1, 2}, "1[i ≥ 2]")
+    assert domain.show(domain.from_json("1[a ≥ 3]", scope)) == "1[i ≥ 4]"
+
+
+def test_the_printed_number_of_thresholds_uses_the_whole_failure_budget():
+    m, N, K, gamma = 1, 10**6, 500, Fraction(1, 1000)
+    budget, beta, floor = CLAIMS["gamma"](m, N, K, gamma)
+    assert budget.left == budget.right == beta.right == Fraction(1, 2)
+    assert floor
 
 
 def test_the_infinite_part_is_not_reported_as_a_pass():

@@ -3,15 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import permutations, product
+from itertools import combinations, permutations, product
+from typing import Any
 
-from constructions.errors import InputError
-from constructions.exact.logic import maximum, minimum
-from constructions.measures.distribution import Distribution
-from constructions.measures.space import Event, Space, are_disjoint
-from verify import Domain, Merge, Scope, Size, Source, Symbols, distributions, events, sequences
-from verify.claims.domains.base import EmptyDomainError
-from verify.claims.values import Json, show
+from constructions import Distribution, Event, InputError, Space, maximum, minimum
+from verify import (
+    Domain,
+    EmptyDomainError,
+    Merge,
+    Scope,
+    Size,
+    Source,
+    Symbols,
+    distributions,
+    events,
+    sequences,
+)
 
 _LAWS = distributions()
 
@@ -71,18 +78,19 @@ class PairsDomain(Domain[Pairs]):
             members.append(Distribution.from_integers(favoured, space))
         return Pairs(_owned(space, owners, count), tuple(members))
 
-    def from_json(self, data: Json, scope: Scope) -> Pairs:
+    def from_json(self, data: Any, scope: Scope) -> Pairs:
         if not isinstance(data, dict) or data.keys() != {"sets", "members"}:
             raise InputError('the pairs must be an object with "sets" and "members"')
         sets = self._sets.from_json(data["sets"], scope)
         pairs = Pairs(sets, self._members.from_json(data["members"], scope))
-        if len(sets) != len(pairs.members) or not are_disjoint(sets) or pairs.own_mass == 0:
+        overlap = not all(A.isdisjoint(B) for A, B in combinations(sets, 2))
+        if len(sets) != len(pairs.members) or overlap or pairs.own_mass == 0:
             raise InputError("the sets must be disjoint, each with a member that has mass on it")
         return pairs
 
     def show(self, value: Pairs) -> str:
         pairs = enumerate(zip(value.sets, value.members, strict=True), 1)
-        return ", ".join(f"(A_{i} = {show(A)}, μ_{i} = {show(mu)})" for i, (A, mu) in pairs)
+        return ", ".join(f"(A_{i} = {A}, μ_{i} = {mu})" for i, (A, mu) in pairs)
 
     def _most_listed(self, scope: Scope) -> int:
         return min(self._most, max(self._least, scope.length))
@@ -123,6 +131,9 @@ class PairsDomain(Domain[Pairs]):
     def size(self, value: Pairs) -> Size:
         parts = Size.total([self._sets.size(value.sets), self._members.size(value.members)])
         return parts._replace(members=len(value), steps=0)
+
+    def measure(self, value: Pairs) -> tuple[int, str]:
+        return len(value), "pairs"
 
     def on_boundary(self, value: Pairs) -> bool:
         return len(value) == 1 or any(map(_LAWS.on_boundary, value.members))

@@ -1,16 +1,22 @@
 """Running Lemma 18's reduction end to end, with the exponential mechanism as the inner learner."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from constructions.learning.classes import HypothesisClass, thresholds
-from constructions.measures.distribution import Distribution
-from constructions.measures.space import Event, Space
-from constructions.privacy.accuracy import failure_probability, labelled, risk
-from constructions.privacy.mechanisms import Mechanism
-from constructions.privacy.reduction import ThresholdReduction
-from verify import Domain, distributions, note, sampled_from
+from constructions import (
+    Distribution,
+    Event,
+    HypothesisClass,
+    Mechanism,
+    Space,
+    ThresholdReduction,
+    failure_probability,
+    labelled,
+    risk,
+    thresholds,
+)
+from verify import Domain, Scope, Size, Source, Symbols, distributions, note, sampled_from
 
 Outer: TypeAlias = Callable[[ThresholdReduction, Mechanism], Mechanism]
 
@@ -20,9 +26,42 @@ def laws_on_indices(count: int) -> Domain[Distribution]:
     return distributions(space=Space(count))
 
 
-def thresholds_on_indices(count: int) -> Domain[Event]:
-    """The thresholds g′ on [K], each named by the first index where it is 1."""
-    return sampled_from({f"1[a ≥ {i}]": g for i, g in enumerate(thresholds(count))})
+class ThresholdsOnIndices(Domain[Event]):
+    """The thresholds g′ on [K]. They are shown as in the paper, and stored counting from 0."""
+
+    def __init__(self, count: int) -> None:
+        named = {f"1[a ≥ {i}]": g for i, g in enumerate(thresholds(count))}
+        self._listed: Domain[Event] = sampled_from(named)
+
+    def show(self, value: Event) -> str:
+        return f"1[i ≥ {len(value.space) - len(value) + 1}]"
+
+    def draw(self, source: Source) -> Event:
+        return self._listed.draw(source)
+
+    def to_json(self, value: Event) -> Any:
+        return self._listed.to_json(value)
+
+    def from_json(self, data: Any, scope: Scope) -> Event:
+        return self._listed.from_json(data, scope)
+
+    def enumerate(self, scope: Scope) -> Iterable[Event] | None:
+        return self._listed.enumerate(scope)
+
+    def extent(self, scope: Scope) -> str:
+        return ""
+
+    def simpler(self, value: Event) -> Iterable[Event]:
+        return self._listed.simpler(value)
+
+    def size(self, value: Event) -> Size:
+        return self._listed.size(value)
+
+    def measure(self, value: Event) -> tuple[int, str]:
+        return len(value), "ones"
+
+    def symbolic(self, symbols: Symbols) -> Event:
+        return symbols.choice(list(self.enumerate(symbols) or ()))
 
 
 def least_error(learner: Mechanism, data: Distribution, beta: Fraction) -> Fraction:
