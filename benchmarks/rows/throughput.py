@@ -1,4 +1,4 @@
-"""Instances of `lemma-15.dummy` on 6 points that meet the premise, per second on one core."""
+"""Instances of Lemma 15's dummy bound on 6 points that meet the premise, per second."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,11 +9,10 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 from benchmarks.harness import Measurement, timed
-from constructions import Distribution
+from constructions import Distribution, Family, light_point_truncation, small_sets_stay_small
 from verify import Claim, Scope, Source, check, claim, le, require
 from verify.claims.domains.measures import Distributions
 from verify.claims.domains.scalars import Rationals
-from verify.paper.lemma_15 import dummy
 
 ORDER = 10
 TARGET = 25
@@ -57,6 +56,12 @@ def dummy_mass(
 
 
 @claim(**INPUTS)
+def library_body(mu0: Distribution, mu: Distribution, epsilon: Fraction, eta: Fraction) -> object:
+    require("small sets stay small", small_sets_stay_small(Family([mu]), mu0, epsilon, eta))
+    return le(light_point_truncation(mu, mu0, epsilon, eta).dummy_probability, eta, trivial=1)
+
+
+@claim(**INPUTS)
 def plain_body(mu0: Distribution, mu: Distribution, epsilon: Fraction, eta: Fraction) -> object:
     mass = dummy_mass(mu0.masses, mu.masses, epsilon, eta)
     require("small sets stay small", mass is not None)
@@ -91,7 +96,7 @@ def measure(repeats: int) -> Iterator[Measurement]:
         # Our search steers towards the premise. That is left out, to compare on one input law.
         ours = min(outcome.applicable, outcome.instances * their_share) / seconds
         return Measurement(
-            job=f"`lemma-15.dummy`, n = {POINTS}, {body}",
+            job=f"Lemma 15's dummy bound, n = {POINTS}, {body}",
             ours=f"{ours:,.0f} a second",
             baseline=f"Hypothesis: {theirs:,.0f} a second",
             ratio=ours / theirs,
@@ -100,5 +105,5 @@ def measure(repeats: int) -> Iterator[Measurement]:
             agrees=outcome.passed and not counts["failed"],
         )
 
-    yield line("as the review runs it", dummy.variant(**INPUTS), 50_000 * repeats, TARGET)
+    yield line("with our constructions", library_body, 50_000 * repeats, TARGET)
     yield line("with the baseline's body", plain_body, 8000 * repeats, None)

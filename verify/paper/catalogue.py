@@ -6,8 +6,7 @@ from verify import Paper
 
 _MODULES = (
     *("definition_5", "definition_6", "lemma_1", "lemma_2", "theorem_3", "definition_7"),
-    *("proposition_4", "lemma_5", "theorem_6", "theorem_7", "definition_8", "theorem_8"),
-    *("lemma_9", "theorem_10"),
+    *("proposition_4", "lemma_5", "theorem_6", "theorem_7", "theorem_8", "lemma_9", "theorem_10"),
     *("theorem_11", "theorem_12", "theorem_13", "proposition_14", "lemma_15", "lemma_16"),
     *("lemma_17", "lemma_18", "theorem_19", "lemma_20", "theorem_21"),
 )

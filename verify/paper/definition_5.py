@@ -90,13 +90,13 @@ RESULT = Result(
             severity="statement",
             stakes="result",
             priority=70,
-            quote=r"… there exists a total preorder $\preceq$ on $\mathcal{X}$ such that "
-            r"$\mathcal{F} \subseteq \{1[\cdot \preceq x_0] : x_0 \in \mathcal{X}\}$.",
-            reading="Each function has a top point x0. The proofs use more: irrational cuts in "
-            "Lemma 1, and the zero function in Lemma 18.",
+            quote=r"The following are equivalent: 1. $\mathcal{U}$ is weakly threshold learnable. "
+            r"… 3. $\mathcal{U}$ is a generalized smoothed distribution class.",
+            reading="Definition 5 allows only functions 1[· ⪯ x_0], each with a top point x_0. The "
+            "proofs use more: irrational cuts in Lemma 1, and the zero function in Lemma 18.",
             witness={
                 "definition-5.proof-classes": "The class of Lemma 18, such as F = <<F>>, contains "
-                "the zero function, while 1[· ⪯ x0] is 1 at x0."
+                "the zero function, while 1[· ⪯ x_0] is 1 at x_0."
             },
             repair="Define a generalized threshold class as any chain of sets, which is what the "
             "proof of Lemma 1 verifies.",

@@ -7,6 +7,9 @@ from verify import Assertions, Result, claim, events, families, le, require
 
 INPUTS: dict[str, Any] = {
     "source": "Section 3, after Definition 6",
+    "role": "statement",
+    "reading": "The line reads U through at most three envelopes. Their maximisers form a family "
+    "with the same values, so three members stand for any number.",
     "U": families(max_members=3),
     "A": events(),
     "B": events(),

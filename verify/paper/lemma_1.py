@@ -36,6 +36,7 @@ from verify import (
     sequences,
     step,
 )
+from verify.paper import lemma_1_fragmentation
 from verify.paper.support.bisection_games import (
     DIRACS,
     GAMES,
@@ -57,10 +58,8 @@ CHANCES = rationals(0, 1)
     reading="Definition 5 is read literally. The computation plays the first consistent learner "
     "on X = ℕ, ordered by position, against any points.",
     disputed="Let U hold all distributions on ℕ. Every tail has envelope 1, so μ_U is not "
-    "continuous. Yet a class of Definition 5 has at most one function for each x0, so it can be "
-    "listed. Predicting with the first function that fits the past makes fewer than k mistakes "
-    "against the k-th. The proof's class escapes only through irrational cuts, which Definition 5 "
-    "excludes.",
+    "continuous. Yet each class of Definition 5 can be listed, and predicting with the first "
+    "function that fits the past makes fewer than k mistakes against the k-th.",
     uses=["lemma-1.disjoint-sets", "lemma-1.chain", "lemma-1.mistakes"],
     T=integers(1, 8),
     instances=200,
@@ -70,7 +69,7 @@ def statement(T: int) -> Assertions:
     submeasure."""
     k = pick("k", range(1, 9)) or 1
     target = DIRACS.threshold(note("the position of x0", rational_at(k)))
-    points = [pick(f"x_{t}", range(1, 17)) for t in range(1, T + 1)]
+    points = [pick(f"x_{t}", range(1, 17)) or 1 for t in range(1, T + 1)]
     past = tuple((x, target(x)) for x in points)
     mistakes = sum(first_consistent(past[:t], x) != y for t, (x, y) in enumerate(past))
     return le(mistakes, k - 1, "fewer than k mistakes, whatever T is", trivial=T)
@@ -255,6 +254,7 @@ RESULT = Result(
     [
         *(statement, any_chain, disjoint, increasing, eq_7, label, label_repaired),
         *(half, half_repaired, transfer, each_round, round_repaired, mistakes),
+        *lemma_1_fragmentation.CLAIMS,
     ],
     uses=["definition-5", "definition-6"],
     findings=[
@@ -266,9 +266,9 @@ RESULT = Result(
             priority=55,
             quote=r"note that $f^\star$ has value $1 - z_t$ on the set $\{c_t\} = A_{\phi(c_t)}$",
             witness={
-                "lemma-1.label": "Take the Diracs, and a learner that always predicts 1. Then "
+                "lemma-1.label": "Let U be <<U>>, and let the learner always predict 1. Then "
                 "z_1 = <<z_1>> and r* = <<r*>> < c_1 = <<c_1>>, so f* is <<left>> on {c_1}."
-                "<<?learner = always 1>><<?U = the Diracs, with ε = 1>><<?T = 1>>",
+                "<<?learner = always 1>><<?T = 1>>",
                 "lemma-1.half": "For that learner, step (i) takes P(ŷ_1 = z_1, x_1 ∈ {c_1}), which "
                 "is <<left>>, to be at least <<right>>.<<?learner = always 1>><<?T = 1>>",
                 "lemma-1.round": "So the last display bounds <<left>> from below by "
@@ -281,8 +281,10 @@ RESULT = Result(
         )
     ],
     remarks=[
-        "The proof of Lemma 1 defines f_r “for any rational r ∈ ℝ”, as a union over y ≤ x; it "
-        "means any real r, and y ≤ r."
+        "The proof defines f_r “for any rational r ∈ ℝ”, as a union over y ≤ x; it means any real "
+        "r, and y ≤ r.",
+        "The remark after Definition 8 cites this proof for an equivalence. It shows that finite "
+        "fragmentation numbers give continuity; the converse follows from Lemma 2.",
     ],
     also_numbered="Lemma 7",
 )

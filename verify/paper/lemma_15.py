@@ -34,6 +34,7 @@ from verify import (
     le,
     note,
     pick,
+    rationals,
     require,
 )
 from verify.paper.support.coupled_rounds import (
@@ -91,9 +92,11 @@ def statement(
 @claim(
     id="lemma-15.density-exists",
     reading="The proof does not say that μ_t ≪ μ0. We infer it from the notation. On a finite "
-    "space U is generalized smooth, for another base measure.",
+    "space U is generalized smooth, for another base measure. We leave out η = 1, at which the "
+    "premise says nothing.",
     instances=400,
-    **ROUND,
+    max_points=3,
+    **{**ROUND, "eta": rationals(0, 1, open_low=True, open_high=True)},
 )
 def density_exists(
     mu0: Distribution, mu: Distribution, epsilon: Fraction, eta: Fraction

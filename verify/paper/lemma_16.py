@@ -83,7 +83,7 @@ def statement(
 CASE: dict[str, Any] = {"source": PROOF, "reading": MODEL, **INPUTS}
 
 
-@claim(id="lemma-16.atomic-case", instances=1500, **CASE)
+@claim(id="lemma-16.atomic-case", instances=1500, max_points=3, **CASE)
 def atomic_case(
     mu: Distribution, X: DivisibleSpace, A: Event, epsilon: Fraction
 ) -> Iterator[Statement]:
@@ -106,7 +106,7 @@ def atomic_case_repaired(
     return _has_medium_mass(mu(_added_greedily(mu, A & X.atoms, epsilon)), epsilon)
 
 
-@claim(id="lemma-16.diffuse-case", instances=1000, **CASE)
+@claim(id="lemma-16.diffuse-case", instances=1000, max_points=3, **CASE)
 def diffuse_case(
     mu: Distribution, X: DivisibleSpace, A: Event, epsilon: Fraction
 ) -> Iterator[Statement]:

@@ -147,7 +147,7 @@ def terminates(U: Family, epsilon: Fraction) -> Iterator[Statement]:
     $\mu_i(A_i) \ge \frac{2}{\epsilon} \sum_{j<i} 2^{j-i} \mu_j(A_i)$ must come to an end."""
     run = greedy_cover(U, epsilon, "printed", pick=free_picks(U))
     if run.cycle:
-        note("the number of last picks that can repeat for ever", run.cycle)
+        note("the last picks can repeat for ever, with a period that is", run.cycle)
     if run.stopped or run.cycle:
         yield step("the run ends", run.stopped)
 
@@ -217,7 +217,7 @@ RESULT = Result(
             witness={
                 "lemma-2.terminates": "Let U be two Diracs and ε = <<epsilon>>, and pick each with "
                 "its own point in turn. The right side stays below 2(1/4 + 1/16 + …) = 2/3, so the "
-                "construction never ends.<<?points = 2>><<?epsilon = 1>><<?U = {(1, 0), (0, 1)}>>",
+                "construction never ends.<<?points = 2>><<?epsilon = 1>><<?U = {(0, 1), (1, 0)}>>",
                 "lemma-2.overlap": "The next display needs μ_i(A_j) ≤ ε μ_j(A_j)/2^(j−i+1). For "
                 "U = <<U>> and ε = <<epsilon>>, an admissible run has <<left>> on the left and "
                 "<<right>> on the right.",
@@ -233,7 +233,7 @@ RESULT = Result(
         )
     ],
     remarks=[
-        "The proof of Lemma 2 writes ∩_{j≥i} twice for ∪_{j≥i}, and 1 = ρ(μ0(A)) where ρ is 2.",
+        "The proof writes ∩_{j≥i} twice for ∪_{j≥i}, and 1 = ρ(μ0(A)) where ρ is 2.",
     ],
     also_numbered="Lemma 8",
 )

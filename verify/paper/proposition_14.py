@@ -169,9 +169,9 @@ RESULT = Result(
     "Non-atomic families have a well-behaved tolerance function",
     [statement, split, threshold],
     remarks=[
-        "Before Proposition 14, ρ itself is said to be well-behaved; what is shown is that it can "
+        "Just before it, ρ itself is said to be well-behaved; what is shown is that it can "
         "be replaced by one that is.",
-        "The proof of Proposition 14 writes z_2 for z_δ, and B_z ↓ 0 for B_z ↓ ∅.",
+        "The proof writes z_2 for z_δ, and B_z ↓ 0 for B_z ↓ ∅.",
     ],
     also_numbered="Proposition 24",
 )

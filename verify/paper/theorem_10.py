@@ -198,9 +198,9 @@ RESULT = Result(
     uses=["lemma-9", "lemma-15"],
     limits="The cited bound for smooth sequences was not examined.",
     remarks=[
-        "The proof of Theorem 10 applies Lemma 15, whose hypothesis that U is generalized smooth "
-        "it lacks; that lemma's proof does not use it.",
-        "The same proof writes both H(α) and F(α) for the cover. It cites [21, Theorem 3.1], where "
+        "Lemma 15 is applied without its hypothesis that U is generalized smooth, which its proof "
+        "does not use.",
+        "The proof writes both H(α) and F(α) for the cover. It cites [21, Theorem 3.1], where "
         "[22] may be meant; we have not read either.",
     ],
     also_numbered="Theorem 18",

@@ -14,7 +14,7 @@ statement = lemma_1.statement.variant(
     statement="For a family $U$, these are equivalent: it is weakly threshold learnable; it is "
     "strongly VC learnable; it is generalized smooth.",
     disputed="Let U hold all distributions on ℕ. A class of Definition 5 has at most one function "
-    "for each x0, so it is countable, and predicting with the first consistent function makes "
+    "for each x_0, so it is countable, and predicting with the first consistent function makes "
     "finitely many mistakes. So item (1) holds. Item (3) fails: the tails of ℕ have envelope 1, "
     "and their mass under any μ0 tends to 0.",
     uses=["lemma-1.statement", "lemma-2.statement"],
@@ -77,7 +77,7 @@ RESULT = Result(
     uses=["definition-5", "lemma-1", "lemma-2"],
     remarks=[
         "Definition 3 does not introduce d, and in Definition 4, μ0 must have mass at most 1.",
-        "In Theorem 3, “(2) ⇒ (1) is immediate” passes from one algorithm for each ε to a single "
+        "“(2) ⇒ (1) is immediate” passes from one algorithm for each ε to a single "
         "one, which takes a restart argument.",
     ],
     also_numbered="Theorem 9",

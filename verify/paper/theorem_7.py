@@ -118,10 +118,10 @@ RESULT = Result(
     limits="The bound itself is unchecked: with C = 1 it exceeds T at every T from 4 to 300,000, "
     "and we ran only a reconstruction of R-Cover. The cited analysis was not examined.",
     remarks=[
-        "In Theorem 7, “any adaptive adversary” should be U-constrained.",
-        "Its proof ends with a bound in high probability; δ = 1/T gives the stated expectation.",
-        "Its proof writes E_p^(k) and R_k^(p) for E_k^(p), and Λ_k^(p) for Λ_k^(p_0) in the sums "
-        "over k ∈ [N_{p_0}].",
+        "The adversary in the statement should be U-constrained.",
+        "The proof ends with a bound in high probability; δ = 1/T gives the stated expectation.",
+        r"It writes $E_p^{(k)}$ and $R_k^{(p)}$ for $E_k^{(p)}$, and $\Lambda_k^{(p)}$ for "
+        r"$\Lambda_k^{(p_0)}$ in the sums over $k \in [N_{p_0}]$.",
     ],
     also_numbered="Theorem 14",
 )

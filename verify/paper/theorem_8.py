@@ -222,15 +222,15 @@ def chernoff(T: int, epsilon: Fraction) -> Assertions:
     "which it does not say and we assume. The constant 1/10 is ours.",
     uses=["theorem-8.domination", "theorem-8.chernoff"],
     x=rationals(0, None, open_low=True),
-    L=integers(1),
-    steps=integers(1),
+    L=rationals(1, None),
+    steps=rationals(1, None),
     missed=rationals(0, 1),
     elsewhere=rationals(0, None),
     proof_effort=0,
     instances=600,
 )
 def conditioning(
-    x: Fraction, L: int, steps: int, missed: Fraction, elsewhere: Fraction
+    x: Fraction, L: Fraction, steps: Fraction, missed: Fraction, elsewhere: Fraction
 ) -> Assertions:
     r"""$\mathrm{Reg}_T \ge \mathrm{Reg}_T(\cdot \mid \mathcal{E}) (1 - P[\mathcal{E}^c])
     \gtrsim \min(\sqrt{\mathrm{LD}(F) \epsilon T}, \epsilon T)$."""
@@ -298,7 +298,7 @@ RESULT = Result(
         ),
     ],
     remarks=[
-        "The proof of Theorem 8 takes N(ε) to be finite, and the supremum in μ_U(A_i) ≥ ε to be "
+        "The proof takes N(ε) to be finite, and the supremum in μ_U(A_i) ≥ ε to be "
         "attained; mass ε/2 would serve.",
         "Its last display takes the regret off ℰ to be non-negative, without saying so.",
     ],

@@ -8,9 +8,10 @@ from typing import Any, TypeAlias
 
 from constructions import (
     HypothesisClass,
-    Space,
     ceil,
     floor,
+    for_all,
+    implies,
     littlestone_dimension,
     log,
     vc_dimension,
@@ -19,12 +20,14 @@ from verify import (
     Assertions,
     Domain,
     Statement,
+    chain,
     claim,
     ge,
     gtrsim,
     integers,
     le,
     note,
+    rationals,
     require,
     sampled_from,
     step,
@@ -68,34 +71,32 @@ SIZES: dict[str, Any] = {
 }
 
 
-def _partitions(I: Blocks, N: int) -> Iterator[Statement]:  # noqa: E741
-    for j, block in enumerate(I, 1):
-        note(f"I_{j}", Space(range(1, N + 1)).event(block))
-    yield step("the I_j cover [N]", set().union(*I) == set(range(1, N + 1)))
-    yield step("the I_j are disjoint", all(set(a).isdisjoint(b) for a, b in combinations(I, 2)))
-
-
 @claim(id="theorem-8.blocks", source=SOURCE, **SIZES)
 def blocks(N: int, d: int) -> Iterator[Statement]:
     r"""For $3d \le N$, the blocks $I_j = \{i \in [N] : (j-1)N/d \le i \le jN/d\}$ split $[N]$ as
     $I_1 \sqcup \dots \sqcup I_d$."""
-    return _partitions(closed_blocks(N, d), N)
+    I = note("I", closed_blocks(N, d))  # noqa: E741
+    yield step("the I_j cover [N]", set().union(*I) == set(range(1, N + 1)))
+    yield step("the I_j are disjoint", all(set(a).isdisjoint(b) for a, b in combinations(I, 2)))
 
 
 @claim(
     id="theorem-8.blocks.repaired",
     repairs="theorem-8.blocks",
     source=SOURCE,
-    N=integers(3),
-    d=_dimensions_for,
-    instances=200,
-    mutants=[{"cut": closed_blocks}],
+    reading="x stands for id/N, which lies in (0, d], and j is its ceiling. So i is in the block "
+    "I_k exactly when k − 1 < x ≤ k.",
+    d=integers(1),
+    j=integers(None, None),
+    x=lambda j: rationals(j - 1, j, open_low=True),
+    k=integers(1),
+    instances=600,
 )
-def blocks_repaired(
-    N: int, d: int, cut: Callable[[int, int], Blocks] = half_open_blocks
-) -> Iterator[Statement]:
+def blocks_repaired(d: int, j: int, x: Fraction, k: int) -> Iterator[Statement]:
     r"""The blocks $I_j = \{i \in [N] : (j-1)N/d < i \le jN/d\}$ split $[N]$."""
-    return _partitions(cut(N, d), N)
+    require("i is in [N]", chain(0).lt(x).le(d))
+    yield from chain(1).le(j, "j ≥ 1").le(d, "j ≤ d")
+    yield step("no other block holds i", implies(for_all((k - 1 < x, x <= k)), k == j))
 
 
 @claim(

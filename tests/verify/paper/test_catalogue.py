@@ -23,7 +23,7 @@ STATUSES = {
     "boundary-only": ["lemma-5", "theorem-6", "theorem-7", "theorem-10", "lemma-15"],
     "no-fault-found": [
         *("definition-6", "proposition-4", "theorem-13"),
-        *("proposition-14", "definition-8", "theorem-19"),
+        *("proposition-14", "theorem-19"),
     ],
 }
 

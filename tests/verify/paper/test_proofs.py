@@ -11,7 +11,8 @@ ON_EVERY_SPACE = [
     *("lemma-5.density", "lemma-5.strict.repaired", "lemma-5.dummy"),
     *("lemma-15.density-exists.repaired", "lemma-15.density", "lemma-15.dummy"),
     *("theorem-6.erm-transfer", "theorem-6.decomposition", "theorem-10.decomposition"),
-    *("theorem-7.eq-8", "theorem-7.eq-9", "theorem-7.benchmark", "lemma-9.defined.repaired"),
+    *("theorem-7.eq-8", "theorem-7.eq-9", "theorem-7.benchmark", "theorem-7.version-space"),
+    "lemma-9.defined.repaired",
 ]
 FOR_ALL_VALUES = [
     *("lemma-1.chain", "lemma-1.label.repaired", "lemma-1.half.repaired", "lemma-1.round.repaired"),
@@ -19,7 +20,7 @@ FOR_ALL_VALUES = [
     *("theorem-7.roots", "theorem-7.inequality-i", "theorem-7.expectation"),
     *("lemma-9.remaining-mass.repaired", "lemma-16.diffuse-case.repaired"),
     *("theorem-10.small-scales", "theorem-10.dropped-term", "theorem-10.tuning"),
-    "theorem-10.erm-display",
+    *("theorem-10.erm-display", "theorem-8.blocks.repaired"),
 ]
 
 

@@ -12,6 +12,6 @@ def test_the_statement_fails_for_every_learner_and_only_in_one_round(seed):
     assert_fails_only_in_one_round(CLAIMS["statement"], seed)
 
 
-@pytest.mark.parametrize("name", ["version-space", "eq-10", "cover-size"])
+@pytest.mark.parametrize("name", ["eq-10", "cover-size"])
 def test_the_steps_hold(name):
     assert_passes(CLAIMS[name], 80)

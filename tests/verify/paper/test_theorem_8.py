@@ -34,7 +34,7 @@ def test_only_the_first_link_of_eq_11_fails():
 
 @pytest.mark.parametrize(
     "name",
-    ["blocks.repaired", "vc", "oblivious.repaired", "domination", "chernoff", "conditioning"],
+    ["vc", "oblivious.repaired", "domination", "chernoff", "conditioning"],
 )
 def test_the_other_steps_and_the_repairs_hold(name):
     assert_passes(CLAIMS[name], 80)

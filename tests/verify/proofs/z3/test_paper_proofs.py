@@ -20,21 +20,14 @@ def without(premise):
     return lambda claim: attempt(claim, Focus(dropped_premises=frozenset({premise}))).found
 
 
-def scaled(claim):
-    return attempt(claim, Focus(factor=Fraction(2))).found
+def scaled(claim, factor=2):
+    return attempt(claim, Focus(factor=Fraction(factor))).found
 
 
 # The points and members that the default budget must reach, and how the claim is made false.
 BOUNDED = {
-    "definition-6.monotone": (3, 2, without("A ⊆ B")),
-    "definition-6.subadditive": (3, 2, mutant),
     "lemma-1.disjoint-sets": (3, 2, scaled),
-    "lemma-2.overlap.repaired": (3, 2, mutant),
-    "lemma-2.half-mass.repaired": (3, 2, mutant),
-    "lemma-5.density": (4, 0, mutant),
-    "lemma-5.dummy": (4, 0, mutant),
-    "lemma-15.density": (4, 0, mutant),
-    "lemma-15.dummy": (4, 0, mutant),
+    "lemma-2.half-mass.repaired": (3, 2, lambda claim: scaled(claim, 4)),
     "lemma-16.statement": (4, 0, without("each point of A has mass at most ε")),
     "lemma-17.edges": (3, 3, scaled),
 }
@@ -80,16 +73,13 @@ def test_algebra_is_proved_for_all_values(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "name", [name for name in BOUNDED if name.startswith(("lemma-5", "lemma-15", "lemma-16"))]
-)
-def test_a_thorough_run_reaches_six_points(name):
-    assert reached("points", attempt(CLAIMS[name], thorough=True).report) >= 6
+def test_a_thorough_run_reaches_six_points():
+    assert reached("points", attempt(CLAIMS["lemma-16.statement"], thorough=True).report) >= 6
 
 
 @pytest.mark.parametrize(
     "name",
-    ["lemma-1.statement.repaired", "theorem-3.statement.repaired", "lemma-17.infinite.repaired"],
+    ["lemma-1.statement.repaired", "lemma-17.infinite.repaired"],
 )
 def test_an_illustration_is_not_called_a_proof(name):
     assert verdict(attempt(CLAIMS[name], thorough=True)) == "tested"

@@ -1,11 +1,10 @@
-"""Definition 8: fragmentation numbers, and the remark that ties them to continuity."""
+"""The remark after Definition 8, which the paper derives from the proof of Lemma 1."""
 
 from fractions import Fraction
 
 from constructions import Distribution, Family, fragmentation_number, tightest_tolerance
 from verify import (
     Assertions,
-    Result,
     claim,
     distributions,
     families,
@@ -19,19 +18,18 @@ from verify import (
 SOURCE = "Section 5, after Definition 8"
 
 remark = unchecked(
-    "definition-8.remark",
+    "lemma-1.fragmentation",
     r"$\mu_U$ is a continuous submeasure if and only if $N(\epsilon) < \infty$ for all "
     r"$\epsilon > 0$.",
     "Both sides hold on every finite space. The step behind each direction is checked: "
-    "lemma-1.disjoint-sets for “if”, and definition-8.converse, with Lemma 2, for “only if”.",
+    "lemma-1.disjoint-sets for “if”, and lemma-1.fragmentation.converse for “only if”.",
     source=SOURCE,
-    role="statement",
-    uses=["lemma-1.disjoint-sets", "definition-8.converse"],
+    uses=["lemma-1.disjoint-sets", "lemma-1.fragmentation.converse"],
 )
 
 
 @claim(
-    id="definition-8.converse",
+    id="lemma-1.fragmentation.converse",
     source=SOURCE,
     ours=True,
     reading="Our argument for the direction that the cited passage leaves out. Lemma 2 gives μ0 "
@@ -50,15 +48,4 @@ def converse(U: Family, mu0: Distribution, z: Fraction, epsilon: Fraction) -> As
     return lt(fragmentation_number(U, epsilon), 1 / z, "N(ε) < 1/z")
 
 
-RESULT = Result(
-    "definition-8",
-    "Fragmentation numbers",
-    [remark, converse],
-    uses=["lemma-2"],
-    remarks=[
-        "For the equivalence after Definition 8, the paper points to the start of the proof of "
-        "Lemma 1. That passage shows that finite fragmentation numbers give continuity. The other "
-        "direction follows from Lemma 2."
-    ],
-    also_numbered="Definition 15",
-)
+CLAIMS = (remark, converse)
