@@ -62,8 +62,15 @@ class Cover(HypothesisClass):
 def covering_radius(
     centres: Iterable[Event], functions: HypothesisClass, under: Under, *, per_member: bool = False
 ) -> Fraction:
-    """The least ε at which every function has a centre within ε."""
-    listed = HypothesisClass(centres, functions.space)
+    """The least ε at which every function has a centre within ε.
+
+    With `per_member`, the centre may depend on the member of the family.
+
+    >>> F = HypothesisClass([[], [1], [0, 1]], 2)
+    >>> covering_radius([F[0], F[2]], F, Family([["3/4", "1/4"]]))
+    Fraction(1, 4)
+    """
+    listed = HypothesisClass(centres, as_class(functions).space)
     sizes = _sizes(under, per_member)
     return maximum(minimum(size(f ^ g) for g in listed) for size in sizes for f in functions)
 

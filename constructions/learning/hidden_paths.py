@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import accumulate
 
+from constructions.arguments import expect
 from constructions.errors import TooLargeError
 from constructions.exact.ranges import check_count
 from constructions.exact.strict import ratio
@@ -88,7 +89,15 @@ class HiddenPath:
 
 
 def hidden_path(emulation: EmulatingAdversary, horizon: int) -> HiddenPath:
-    """The oblivious counterpart of an emulating adversary: the same tree, sets and members."""
+    """The oblivious counterpart of an emulating adversary: the same tree, sets and members.
+
+    >>> from constructions.learning.lower_bounds import hard_instance
+    >>> from constructions.measures.named import diracs
+    >>> hard = hard_instance(diracs(3), [[0], [1], [2]], 1, epsilon=1, horizon=8)
+    >>> hidden_path(hard.adversary, 8).runs
+    (4, 4)
+    """
+    expect(emulation, EmulatingAdversary, "the adversary of a hard_instance")
     rounds = check_count(horizon, "the horizon", least=1)
     levels = min(emulation.inner.tree.depth, rounds)
     runs = tuple((j + 1) * rounds // levels - j * rounds // levels for j in range(levels))

@@ -85,6 +85,9 @@ class Portion:
     """An event of a `DivisibleSpace`, which builds it: the first `fractions[i]` of the i-th point.
 
     ``B <= A`` says that B lies inside A.
+
+    >>> DivisibleSpace(2).portion(["1/2", 1]).mass(Distribution(["1/2", "1/2"]))
+    Fraction(3, 4)
     """
 
     ambient: DivisibleSpace

@@ -49,6 +49,7 @@ CALLS = {
     "conditional_entropy": (joint, 0, 1),
     "conflict_graph": (sets, [p, q], half),
     "covariance": (p, [0, 1], [1, 0]),
+    "covering_radius": (F, F, U),
     "dirac": (0, 2),
     "disjoint_sets": (U, [[0, 1]], half),
     "entropy": (p,),
@@ -62,6 +63,7 @@ CALLS = {
     "greedy_cover": (U, half, "printed"),
     "hard_instance": (U, sets, 1, half, 2),
     "heaviest_subset": (p, q, X.whole, half),
+    "hidden_path": (c.hard_instance(U, sets, 1, half, 2).adversary, 2),
     "hockey_stick": (p, q, 2),
     "if_else": (True, 1, 2),
     "iid": (p, 2),
@@ -102,6 +104,7 @@ CALLS = {
     "suffix_unions": (sets,),
     "threshold_reduction": (sets, [p, q], []),
     "worst_case_regret": (learner, F, U, 2),
+    "worst_erm_mistakes": (F, U, 2, F[1]),
 }
 SHARED_CALLS = {
     "all_functions diracs example_space intervals product_space singletons thresholds uniform "

@@ -91,6 +91,7 @@ def blocks(N: int, d: int) -> Iterator[Statement]:
     x=lambda j: rationals(j - 1, j, open_low=True),
     k=integers(1),
     instances=600,
+    proof_effort=1,
 )
 def blocks_repaired(d: int, j: int, x: Fraction, k: int) -> Iterator[Statement]:
     r"""The blocks $I_j = \{i \in [N] : (j-1)N/d < i \le jN/d\}$ split $[N]$."""
