@@ -11,6 +11,8 @@ from constructions.smoothness.packing.problem import Budget
 _MASS_BITS = 44
 _CELLS_PER_WORK = 400
 _WORK_PER_POINT = 20
+_LARGEST_NEED = 1 << 13
+_OUT_OF_REACH = 1 << 30
 
 
 class Knapsack:
@@ -92,3 +94,28 @@ class Knapsack:
             else:
                 kept.append(point)
         return kept
+
+
+class Completions:
+    """`tables[i][need]`: the least weight of points from place i onwards that have that mass.
+
+    A large need is scaled down, and the masses with it. They are rounded up, so that every set
+    that meets it still does. Each weight must be below 2^30, which stands for "none".
+    """
+
+    def __init__(
+        self, masses: Sequence[int], weights: Sequence[int], need: int, budget: Budget
+    ) -> None:
+        unit = max(1, -(-need // _LARGEST_NEED))
+        self.need = max(0, -(-need // unit))
+        self.masses = [min(-(-mass // unit), self.need) for mass in masses]
+        table = np.full(self.need + 1, _OUT_OF_REACH, dtype=np.int32)
+        table[0] = 0
+        self.tables = [table]
+        for mass, weight in zip(reversed(self.masses), reversed(weights), strict=True):
+            if mass:
+                budget.spend(2 * (_WORK_PER_POINT + self.need / _CELLS_PER_WORK))
+                rest = np.concatenate([np.zeros(mass, dtype=np.int32), table[:-mass]])
+                table = np.minimum(table, rest + weight)
+            self.tables.append(table)
+        self.tables.reverse()

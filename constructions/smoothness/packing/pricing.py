@@ -8,6 +8,7 @@ import numpy as np
 from constructions.smoothness.packing.bounds import Bounds
 from constructions.smoothness.packing.greedy import greedy_covers
 from constructions.smoothness.packing.knapsack import Knapsack
+from constructions.smoothness.packing.pool import CoverPool
 from constructions.smoothness.packing.problem import UNIT, Budget, OutOfWorkError
 from constructions.smoothness.packing.proofs import Cases, Proof, Quotas, Weights
 from constructions.smoothness.packing.relaxation import TOLERANCE, Column, Fractional, Relaxation
@@ -16,6 +17,8 @@ from constructions.smoothness.packing.search import CoverSearch
 _ENDGAME_POINTS = 24
 _ENDGAME_WORK = 100_000
 _SEARCH_WORK = 2_000_000
+_POOL_WORK = 1_000_000
+_POOL_POINTS_PER_COVER = 6
 _MAX_DEPTH = 150
 _SURPLUS_AFTER_A_FAILURE = 0.05
 
@@ -28,6 +31,8 @@ class BranchAndPrice:
         problem = self.problem
         self.knapsacks = list(map(Knapsack, problem.rows, problem.demands))
         self.surplus = 0.0
+        self.open_cases: list[Quotas] = []
+        """The cases of the last split that neither a proof nor a search has settled."""
         self.everything = (1 << problem.size) - 1
         columns = [(problem.row_of(cover), cover) for cover in bounds.covers]
         shares = np.array(problem.shares) / UNIT
@@ -42,7 +47,7 @@ class BranchAndPrice:
         # The first dives stop pricing once the LP is feasible. A tight problem needs more care.
         self.surplus = _SURPLUS_AFTER_A_FAILURE
         while not bounds.closed:
-            count = bounds.upper
+            count, self.open_cases = bounds.upper, []
             proof = self._split(count, self._unlimited(count), dive=True)
             if proof is not None:
                 bounds.exclude(count, proof)
@@ -80,7 +85,8 @@ class BranchAndPrice:
             j for j, total in enumerate(totals) if quotas.low[j] <= total < quotas.high[j]
         ]
         if sum(map(int, totals)) >= count or not splittable or depth == _MAX_DEPTH:
-            if dive:
+            if dive and not self._is_settled_by_pool(count, quotas, _POOL_WORK):
+                self.open_cases.append(quotas)
                 self._dive(self.root, self.everything, [], count, quotas, 1)
             return None
         row = max(splittable, key=lambda j: totals[j] % 1)
@@ -94,6 +100,28 @@ class BranchAndPrice:
         )
         return None if if_so is None or if_not is None else Cases(row, at_most, if_so, if_not)
 
+    def _is_settled_by_pool(self, count: int, quotas: Quotas, work: float) -> bool:
+        """Whether a search through all the light covers finds `count`, or shows them too many."""
+        if self.problem.size > _POOL_POINTS_PER_COVER * count:
+            return False
+        # The best weights leave the least slack.
+        self.root.reach(count, quotas, prove=False, surplus=1)
+        weights = self.root.integer_weights(self.root.least)
+        with suppress(OutOfWorkError), self.budget.share(work) as share:
+            self.bounds.offer(CoverPool(self.problem, weights, count, quotas, share).find() or [])
+            return True
+        return False
+
+    def _settles_open_cases(self, count: int, work: float) -> bool:
+        for quotas in self.open_cases.copy():
+            if self._is_settled_by_pool(count, quotas, work):
+                if self.bounds.closed:
+                    return True
+                self.open_cases.remove(quotas)
+        if not self.open_cases:
+            self.bounds.settle(count, None)
+        return not self.open_cases
+
     def _persist(self, count: int) -> None:
         """Alternate ever longer searches and ever wider dives, until `count` is settled."""
         bounds = self.bounds
@@ -103,6 +131,8 @@ class BranchAndPrice:
         detours = 0
         while bounds.lower < count == bounds.upper:
             detours += 1
+            if self._settles_open_cases(count, _POOL_WORK * 4**detours):
+                return
             with suppress(OutOfWorkError), self.budget.share(_SEARCH_WORK * detours) as share:
                 bounds.settle(count, search.find(count, share))
                 return
@@ -127,8 +157,7 @@ class BranchAndPrice:
             left, narrowed = free, quotas
             for row, cover in columns:
                 left ^= cover
-                low, high = narrowed.low[row], narrowed.high[row]
-                narrowed = narrowed.with_range(row, max(low - 1, 0), high - 1)
+                narrowed = narrowed.with_one_taken(row)
             child = Relaxation(
                 self.problem, self.knapsacks, left, lp.columns, lp.prices, self.budget
             )

@@ -26,6 +26,10 @@ class Quotas:
             (*self.high[:row], high, *self.high[row + 1 :]),
         )
 
+    def with_one_taken(self, row: int) -> Quotas:
+        """The quotas for the other covers, once the row has one."""
+        return self.with_range(row, max(self.low[row] - 1, 0), self.high[row] - 1)
+
     def least_total(self, count: int, least: Sequence[Number]) -> Number | None:
         """The least that `count` covers weigh, if those of row j weigh `least[j]` or more.
 

@@ -52,6 +52,8 @@ class Relaxation:
         self.free[list(set_bits(free))] = True
         # The prices with the best bound so far. Pricing stays near them, which damps the duals.
         self.prices = prices * self.free
+        self.least = [1.0] * len(knapsacks)
+        """About what each row's lightest cover costs at those prices."""
         self.columns: dict[Column, None] = {}
         size, rows = problem.size, len(knapsacks)
         self.lp = highspy.Highs()
@@ -114,7 +116,7 @@ class Relaxation:
                 # Above 1, `count` covers weigh more than all the free points.
                 load = (quotas.least_total(count, least) or 0) / max(prices.sum(), TOLERANCE)
                 if load > best:
-                    best, self.prices = load, prices
+                    best, self.prices, self.least = load, prices, least
                     if load > 1 + TOLERANCE:
                         if not prove:
                             return None

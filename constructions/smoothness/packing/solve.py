@@ -1,4 +1,4 @@
-"""The solvers in order of cost: greedy, depth-first search, the LP, and all subsets."""
+"""The solvers in order of cost: greedy, depth-first search, allotment, the LP, and all subsets."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,6 +21,9 @@ MAX_LIGHT_POINTS = 30_000
 FULL_WORK = 30_000_000
 _SEARCH_WORK = 60_000
 _SEARCH_POINTS = 28
+_ALLOTMENT_SHARE = 5
+_ALLOTMENT_WIDTHS = (1, 4, 16, 64)
+_ALLOTTED_POINTS_PER_COVER = 3.5
 _LP_POINTS = 17
 _LP_WORK_BEFORE_SUBSETS = 1_000_000
 
@@ -81,6 +84,9 @@ def _close(bounds: Bounds, budget: Budget) -> None:
             while not bounds.closed:
                 bounds.settle(bounds.lower + 1, search.find(bounds.lower + 1, brief))
     small = problem.size <= EXACT_POINTS
+    if not bounds.closed and not small:
+        with suppress(OutOfWorkError), budget.share(budget.left / _ALLOTMENT_SHARE) as share:
+            _allot(bounds, share)
     if not bounds.closed and problem.size >= _LP_POINTS:
         from constructions.smoothness.packing.pricing import BranchAndPrice
 
@@ -91,6 +97,23 @@ def _close(bounds: Bounds, budget: Budget) -> None:
 
         bounds.offer(most_covers(problem, bounds.upper))
         bounds.settle(bounds.lower + 1, None)
+
+
+def _allot(bounds: Bounds, budget: Budget) -> None:
+    """Ever wider allotments, which settle most problems whose covers have many points."""
+    if bounds.problem.size < _ALLOTTED_POINTS_PER_COVER * bounds.upper:
+        return
+    budget.spend(bounds.problem.size * len(bounds.problem.rows))
+    from constructions.smoothness.packing.allotment import Allotment
+
+    allotment = Allotment(bounds.problem)
+    for width in _ALLOTMENT_WIDTHS:
+        count = bounds.upper
+        while count > bounds.lower:
+            found = allotment.find(count, width, budget)
+            if found is not None or allotment.was_exhaustive:
+                bounds.settle(count, found)
+            count -= 1
 
 
 def with_best_proof(bounds: Bounds) -> Bounds:

@@ -71,6 +71,7 @@ def test_branch_and_price_agrees_with_the_search(scale, monkeypatch):
     for name in ("EXACT_POINTS", "_SEARCH_POINTS", "_LP_POINTS"):
         monkeypatch.setattr(solve, name, 0)
     monkeypatch.setattr(solve, "greedy_covers", lambda problem: [])
+    monkeypatch.setattr(solve, "_ALLOTMENT_WIDTHS", ())
     monkeypatch.setattr(pricing, "_ENDGAME_POINTS", 0)
     for case, number in zip(cases, expected, strict=True):
         result = fragmentation(*case)
