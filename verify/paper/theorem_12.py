@@ -176,26 +176,26 @@ RESULT = Result(
     findings=[
         Finding(
             "The sample size in Theorem 12 lacks a term log(1/δ)/(αε)",
-            ["theorem-12.sign-only", "theorem-12.statement", "theorem-21.statement"],
+            ["theorem-12.statement", "theorem-12.sign-only", "theorem-21.statement"],
             severity="statement",
             stakes="result",
             priority=80,
             quote=r"there exists an $(\alpha, 0)$-differentially private algorithm … with sample "
             r"complexity $m \lesssim \frac{d \log(1/\epsilon) + \log(1/\delta)}{\epsilon^2} + "
             r"\frac{d \log(\rho^{-1}(\epsilon))}{\alpha \epsilon}$",
-            reading="The last logarithm is taken with its sign corrected, as log(1/ρ⁻¹(ε)).",
             witness={
-                "theorem-12.sign-only": "Take one point, the two constant functions, ρ(z) = z, "
-                "ε = <<epsilon>>, α = <<alpha>> and δ = e^(−L). Then m ≥ L(L − 1), while the bound "
-                "is O(L).<<?F = {∅, {0}}>>",
-                "theorem-12.statement": "With the sign as printed, the bound is smaller still. It "
-                "fails, for instance, at ε = <<epsilon>> and α = <<alpha>>.",
+                "theorem-12.statement": "As printed, this already fails at ε = <<epsilon>> and "
+                "α = <<alpha>>.",
+                "theorem-12.sign-only": "With log(1/ρ⁻¹(ε)) as the last logarithm, take one point, "
+                "the two constant functions, ρ(z) = z, ε = <<epsilon>>, α = <<alpha>> and "
+                "δ = e^(−L). Then m ≥ L(L − 1), while the bound is O(L).<<?F = {∅, {0}}>>",
                 "theorem-21.statement": "The same term is missing here, if the learner is read as "
                 "(α, 0)-private, as the next sentence uses it. Again take ε = <<epsilon>>, "
                 "α = <<alpha>> and δ = e^(−L).",
             },
-            cause="The all-0 and all-1 samples differ in m entries, so group privacy forces "
-            "e^(αm) ≥ (1 − δ)/δ.",
+            cause="Correcting the sign of the last logarithm, a separate finding, is not enough. "
+            "On one point, the all-0 and all-1 samples differ in m entries. So group privacy "
+            "forces e^(αm) ≥ (1 − δ)/δ, and m must grow like log(1/δ)/α.",
             repair="Add log(1/δ)/(αε), and cover at scale ε/2, as the proof ends with accuracy 2ε.",
             consequence="The term matters only for α < ε and small δ. Learnability is unaffected.",
             limits="With ε fixed, this family shows only that log(1/δ)/α is needed. The factor 1/ε "

@@ -111,4 +111,4 @@ def test_other_seeds_find_the_faults_of_the_private_half_and_fill_in_their_sente
     assert {outcome.verdict for outcome in report.claims} == {"refuted", "disputed"}
     assert len(report.findings) == len(findings)
     assert [finding.errors for finding in report.findings if finding.errors] == []
-    assert report.findings[0].claims[0] == "theorem-12.sign-only"
+    assert report.findings[0].claims[0] == "theorem-12.statement"
