@@ -13,7 +13,7 @@ import msgspec
 from constructions.errors import InputError
 from verify.evaluation.stored import MAX_STORED_BYTES, read_stored
 from verify.outcomes.review import Review
-from verify.report.documents.claim_files import SUBFOLDERS, Subfolder, json_text, stems
+from verify.report.documents.claim_files import SUBFOLDERS, Subfolder, json_text
 from verify.report.documents.folder_lock import locked
 from verify.report.documents.replay_commands import COPIES, COPY_MARK, ClaimsFiles
 from verify.report.exports.files import write_atomically
@@ -139,7 +139,7 @@ def _move(path: Path, earlier: Path, kind: Subfolder | None = None) -> Path:
 
 def _write_subfolder(folder: Path, kind: Subfolder, review: Review) -> None:
     place, earlier = folder / kind.name, folder / f"earlier-{kind.name}"
-    stem = stems(review.claims)
+    stem = kind.stems(review.claims)
     texts = {stem[o.id] + end: text for o in review.claims for end, text in kind.files(o)}
     ours = {path.name for path in place.glob("*") if kind.is_ours(path.name, _text_of(path))}
     # They are moved, not deleted, as replaying one is how to see that a lemma is mended.

@@ -13,6 +13,7 @@ from verify.claims.claim import Claim
 from verify.claims.paper import Result
 from verify.engine import probe
 from verify.engine.status import has_crashed, is_printed_line
+from verify.outcomes.coq import coq_rows
 from verify.outcomes.outcome import Outcome, rows
 from verify.outcomes.review import FindingReport, ResultReport, Review
 from verify.outcomes.rows import Row
@@ -155,6 +156,9 @@ def print_review(console: Console, review: Review) -> None:
         failed_repair = outcome.verdict == "refuted" and outcome.about.repairs is not None
         if failed_repair or has_crashed(outcome) or outcome.verdict in ("vacuous", "undecided"):
             print_outcome(console, outcome)
+        else:
+            for _, line in coq_rows(export for export in outcome.coq if export.obstacle):
+                console.print(_text(f"Coq: in {outcome.id}, {line}"), soft_wrap=True)
     print_summary(console, review)
 
 
