@@ -35,8 +35,9 @@ class Finding:
     that is. `severity` is the kind of fault, and `stakes` what follows from it. Findings are ranked
     by their stakes, which by default follow the severity, and then by `priority`, highest first.
 
-    `quote` is the authors' own words, and `reading` what we take them to need or mean. `limits`
-    says what the evidence does not show, beyond the scopes that the report computes.
+    `quote` is the authors' own words, at the place `quoted_from` (by default, the first claim's
+    source), and `reading` what we take them to need or mean. `limits` says what the evidence does
+    not show, beyond the scopes that the report computes.
 
     `witness` is a sentence about the first claim's witness, or a mapping from ids to sentences.
     ``ID@interior`` asks for the witness away from the boundary, and ``ID@STEP`` for a step's.
@@ -57,6 +58,7 @@ class Finding:
     priority: int = 0
     stakes: Stakes | None = None
     quote: str = ""
+    quoted_from: str = ""
     reading: str = ""
     witness: str | Mapping[str, str] = ""
     limits: str = ""

@@ -21,7 +21,7 @@ def read_blank(inside: str) -> Blank:
     inside = inside.strip()
     if not inside.startswith("?"):
         return Blank(inside.removeprefix("~").strip(), is_rounded=inside.startswith("~"))
-    name, sign, value = inside[1:].rpartition(" = ")
+    name, sign, value = inside[1:].partition(" = ")
     if not sign:
         raise InputError(f"write the condition <<{inside}>> as <<?name = value>>")
     return Blank(name.strip(), required=value.strip())

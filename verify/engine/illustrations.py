@@ -90,7 +90,7 @@ def _filled(claim: Claim, outcome: Outcome, which: str, sentence: str) -> Illust
         return next(iter(values[name]))
 
     for blank in wanted:
-        if blank.required and _unspaced(value_of(blank.name).text) != _unspaced(blank.required):
+        if blank.required and _canonical(value_of(blank.name).text) != _canonical(blank.required):
             return None
     names = dict.fromkeys(blank.name for blank in wanted if blank.required is None)
     return replace(
@@ -101,5 +101,16 @@ def _filled(claim: Claim, outcome: Outcome, which: str, sentence: str) -> Illust
     )
 
 
-def _unspaced(text: str) -> str:
-    return "".join(text.split())
+def _canonical(text: str) -> list[str]:
+    """Without its spaces, and if it is a set, without the order of its members."""
+    text = "".join(text.split())
+    if not (text.startswith("{") and text.endswith("}")):
+        return [text]
+    members, depth = [""], 0
+    for character in text[1:-1]:
+        depth += (character in "({[") - (character in ")}]")
+        if character == "," and depth == 0:
+            members.append("")
+        else:
+            members[-1] += character
+    return ["{}", *sorted(members)]

@@ -55,6 +55,7 @@ def _findings(paper: Paper, outcomes: Mapping[str, Outcome]) -> list[FindingRepo
         hit = tuple(r.id for r in paper.results if any(member.id in faults for member in r.claims))
         names = tuple(outcome.id for outcome in failing)
         illustrations, errors = illustrate(finding, failing, claims)
+        first = claims.get(finding.claims[0])
         reports.append(
             FindingReport(
                 finding.title,
@@ -70,6 +71,7 @@ def _findings(paper: Paper, outcomes: Mapping[str, Outcome]) -> list[FindingRepo
                 written=finding in written,
                 stakes=finding.stakes or USUAL_STAKES[finding.severity],
                 quote=finding.quote,
+                quoted_from=finding.quoted_from or (first.source.strip() if first else ""),
                 reading=finding.reading,
                 limits=finding.limits,
                 illustrations=illustrations,

@@ -68,6 +68,7 @@ class FindingReport:
     stakes: Stakes | None = None
     """Reports from the first release lack it; see `at_stake`."""
     quote: str = ""
+    quoted_from: str = ""
     reading: str = ""
     limits: str = ""
     illustrations: tuple[Illustration, ...] = ()

@@ -29,6 +29,8 @@ from verify.report.documents.markdown import review_as_markdown
 def bound(x, n):
     for k in (1, 2):
         note("k", k)
+    note("S", {(0, 1), (1, 0)})
+    note("U", "a law with ε = 1")
     yield le(note("the variance", x * (1 - x)), Fraction(1, 8), "small")
     yield le(n, 7, "few")
 
@@ -71,6 +73,7 @@ def reported():
         ("At x = <<x>> it is <<the variance>>.", "At $x=1/2$ it is 1/4."),
         (r"So $<<left>> \le <<right>>$, or <<~right>>.", r"So ${1/4}\le{1/8}$, or 0.125."),
         ("$1/<<x>> + 2<<x>> + <<x>>^2$", "$1/{(1/2)}+2{(1/2)}+{(1/2)}^2$"),
+        ("<<?S = {(1, 0), (0,1)}>><<?U = a law with ε = 1>> Swap.", "**Wrong.** Swap."),
         ("<<?x = 1/2>> Toss a fair coin.", "1. **Wrong.** Toss a fair coin."),
     ],
 )

@@ -86,8 +86,6 @@ def _of_the_failure(fault: Outcome) -> Iterator[str]:
 
 
 def _of_the_failures(faults: Sequence[Outcome]) -> Iterator[str]:
-    if all(fault.verdict == "disputed" for fault in faults):
-        yield "The argument is written, and no computation settles it."
     each = [list(_of_the_failure(fault)) for fault in faults]
     for fault, texts in zip(faults, each, strict=True):
         # What is true of some of the failing lines must not be said of all.
@@ -110,7 +108,9 @@ def _of_the_repairs(repairs: Sequence[Outcome]) -> Iterator[str]:
     if len(repairs) == 1:
         yield f"The repaired line is {_worth(repairs[0])}."
         return
-    counts = Counter(_STANDINGS.get(repair.verdict, "not settled") for repair in repairs)
+    # The bounded proofs come last, as the next sentence may speak of them.
+    ordered = sorted(repairs, key=lambda repair: repair.verdict == "proved-bounded")
+    counts = Counter(_STANDINGS.get(repair.verdict, "not settled") for repair in ordered)
     tally = [f"{count} {'is' if count == 1 else 'are'} {words}" for words, count in counts.items()]
     if len(tally) == 1:
         yield f"The {len(repairs)} repaired lines are {next(iter(counts))}."
@@ -120,7 +120,7 @@ def _of_the_repairs(repairs: Sequence[Outcome]) -> Iterator[str]:
         which = "smallest test" if len(tested) > 1 else "test"
         yield f"The {which} ran {_extent(min(tested, key=_instances))}."
     elif bounded := [repair for repair in repairs if repair.verdict == "proved-bounded"]:
-        yield f"One is {_worth(bounded[0])}."
+        yield f"{'That one' if len(bounded) == 1 else 'One'} is {_worth(bounded[0])}."
     for clause in dict.fromkeys(text for repair in tested for text in _reservations(repair)):
         names = [_name(repair, repairs) for repair in tested if clause in _reservations(repair)]
         yield f"For {'each' if len(names) == len(repairs) else '; '.join(names)}, {clause}."
@@ -131,7 +131,11 @@ def finding_limits(review: Review, finding: FindingReport) -> list[str]:
     faults = [review[name] for name in finding.claims if is_fault(review[name])]
     repairs = [review[name] for name in finding.repairs]
     cautions = (text for repair in repairs for text in _cautions(repair))
-    return list(dict.fromkeys([*_of_the_failures(faults), *_of_the_repairs(repairs), *cautions]))
+    is_argued = not finding.limits and all(fault.verdict == "disputed" for fault in faults)
+    argued = ["The argument is written, and no computation settles it."] * is_argued
+    return list(
+        dict.fromkeys([*argued, *_of_the_failures(faults), *_of_the_repairs(repairs), *cautions])
+    )
 
 
 def result_limits(review: Review, result: ResultReport) -> list[str]:

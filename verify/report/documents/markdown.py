@@ -1,9 +1,10 @@
 """report.md: the review as a referee would paste it into a form."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from verify.outcomes.outcome import Outcome
-from verify.outcomes.review import Review
+from verify.outcomes.review import ResultReport, Review
 from verify.report.documents import overview
 from verify.report.documents.evidence import result_limits
 from verify.report.documents.paragraphs import finding_text, sentence, trifle_text
@@ -88,14 +89,17 @@ def _findings(review: Review) -> Iterator[str]:
         yield from (finding_text(review, finding, number) for number, finding in group.findings)
 
 
+def _about(result: ResultReport, texts: Sequence[str]) -> str:
+    """Under the result's name, unless the first text gives that itself."""
+    name = result_name(result.id)
+    is_named = name != result.id and re.search(rf"{re.escape(name)}(?!\.?\d)", texts[0])
+    return block(["" if is_named else f"{name}: ", *prose(" ".join(texts))])
+
+
 def _minor_points(review: Review) -> Iterator[str]:
     numbered = enumerate(review.findings, 1)
     trifles = [trifle_text(f, number) for number, f in numbered if f.at_stake == "trifle"]
-    remarks = [
-        block([f"{result_name(result.id)}: ", *prose(" ".join(result.remarks))])
-        for result in review.results
-        if result.remarks
-    ]
+    remarks = [_about(result, result.remarks) for result in review.results if result.remarks]
     if trifles or remarks:
         yield f"## {HEADINGS['trifle']}"
         if remarks:
@@ -124,7 +128,7 @@ def _not_checked(review: Review) -> Iterator[str]:
         items.append([f"Not reached before the interruption: {listed(review.not_reached)}."])
     yield _bullets(items)
     limits = [
-        block([f"{result_name(result.id)}: ", *prose(" ".join(texts))])
+        _about(result, texts)
         for result in review.results
         if (texts := [*filter(None, [result.limits]), *result_limits(review, result)])
     ]

@@ -1,5 +1,6 @@
 """The opening of a report: what was checked, what stands, and what needs correcting."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ _STANDINGS = {
     "statement": "The statement passes, though a line of its proof fails",
     "steps": "No fault in the steps checked, but the statement itself is not checked",
     "repaired": "Each failing line has a repair that passes",
+    "proposed": "A line fails, and its repair could not be checked",
     "disputed": "Disputed as worded, with a repair proposed",
     "open": "Not settled",
 }
@@ -47,8 +49,12 @@ class FindingGroup:
 
     @property
     def places(self) -> str:
-        results = (name for _, finding in self.findings for name in finding.results)
-        return result_names(dict.fromkeys(results), _MOST_NAMES)
+        results = {name for _, finding in self.findings for name in finding.results}
+        return result_names(sorted(results, key=_by_kind_and_number), _MOST_NAMES)
+
+
+def _by_kind_and_number(identifier: str) -> str:
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), identifier)
 
 
 def finding_groups(review: Review) -> list[FindingGroup]:
@@ -120,7 +126,10 @@ def _standing(review: Review, result: ResultReport) -> str:
         proposed = {o.about.repairs for o in review.claims if o.verdict != "refuted"}
         return "disputed" if faults <= proposed else "faulty"
     passing = {outcome.about.repairs for outcome in review.claims if outcome.passed}
-    return "repaired" if faults <= passing else "faulty"
+    if faults <= passing:
+        return "repaired"
+    unchecked = {o.about.repairs for o in review.claims if o.verdict == "unchecked"}
+    return "proposed" if faults <= passing | unchecked else "faulty"
 
 
 def what_stands(review: Review) -> list[tuple[str, str]]:

@@ -36,10 +36,10 @@ def _restatement(fault: Outcome) -> str:
 
 def _what_is_printed(finding: FindingReport, fault: Outcome) -> Iterator[str]:
     """The authors' words, and then ours."""
-    place = fault.about.source.strip() or "The paper"
+    place = finding.quoted_from or "The paper"
     if finding.quote:
         yield sentence(f"{place}{',' * (',' in place)} says: “", *prose(finding.quote), "”")
-    else:
+    if not finding.quote or fault.id != finding.claims[0]:
         yield _restatement(fault)
     if reading := finding.reading or ("" if finding.written else fault.about.reading):
         yield sentence("Our reading: ", *prose(reading))
@@ -93,6 +93,13 @@ def _evidence(review: Review, finding: FindingReport) -> str:
     return " ".join(["Limits of the evidence:", *sentences]) if sentences else ""
 
 
+def _lead(review: Review, finding: FindingReport) -> Outcome:
+    """A variant of ours leads only where the finding sets its reading beside the authors' words."""
+    first = review[finding.claims[0]]
+    is_declared = finding.quote and finding.reading and illustrated(finding, first)
+    return first if is_declared else leading_fault(review, finding)
+
+
 def _packed(parts: Iterable[str]) -> list[str]:
     """Paragraphs within the limit. No part is cut."""
     paragraphs: list[str] = []
@@ -106,7 +113,7 @@ def _packed(parts: Iterable[str]) -> list[str]:
 
 def finding_text(review: Review, finding: FindingReport, number: int) -> str:
     """A numbered item. Where one paragraph is too short for it, the repair starts another."""
-    fault = leading_fault(review, finding)
+    fault = _lead(review, finding)
     title = sentence(*finding_title(finding)) or f"Finding {number}."
     consequence = sentence(*prose(finding.consequence))
     case = [

@@ -41,7 +41,7 @@ _PLAIN = re.compile(r"[0-9()\[\]+=<>/|,.:' -]+|[A-Za-z][A-Z]?")
 _MARK = re.compile(f"[_^√=<>⁻²³{re.escape(''.join({*_TEX, *_ACCENTS} - set('{}…*')))}]")
 _NUMBERS = re.compile(r"[\d\s(){}\[\]/,.∅∞↦−-]+")
 _TIMES = re.compile(r"(?<=[\d)])\*(?=[\w(√])|(?<=\w)\*(?=[\w√])|(?<= )\*(?= )")
-_APPLIED = re.compile(r"\b(log|ln|exp)\(")
+_APPLIED = re.compile(r"\b(log|ln|exp)\(|\b([A-Za-z]|log)\*(?![(\w*])")
 _LONGEST_FORMULA = 400
 
 

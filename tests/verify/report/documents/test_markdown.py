@@ -16,7 +16,7 @@ from tests.verify.report.samples import (
 from verify.outcomes.hidden_constant import ConstantReport
 from verify.outcomes.outcome import Description, Outcome
 from verify.outcomes.repair import Repair
-from verify.outcomes.review import ResultReport
+from verify.outcomes.review import Illustration, ResultReport
 from verify.outcomes.rows import Shown
 from verify.outcomes.witness import Boundary, ShownRelation, WorkedExample
 from verify.report.documents.markdown import review_as_markdown
@@ -143,8 +143,10 @@ def test_a_long_finding_runs_on_in_short_paragraphs_and_loses_nothing(lengths):
 
 
 def test_the_authors_words_stand_apart_from_ours():
-    text = paragraph(review_of(quote="ε is small", reading="It must be at most 1/4."))
-    assert r"Section 2 says: “$\epsilon$ is small”. Our reading: It must be at most 1/4." in text
+    text = paragraph(
+        review_of(quote="ε is small", quoted_from="Definition 5", reading="It must be at most 1/4.")
+    )
+    assert r"Definition 5 says: “$\epsilon$ is small”. Our reading: It must be at most 1/4." in text
     assert "Always" not in text
 
 
@@ -215,6 +217,15 @@ def test_our_own_variant_never_stands_for_a_finding():
     assert "1 claim: 1 refuted" in text
 
 
+def test_a_variant_leads_where_it_is_declared_as_our_reading():
+    ours = refuted("lemma-1.variant", source="Section 1", ours=True)
+    shown = Illustration(ours.id, "Toss <<n>> coins.", (Shown("n", "7"),))
+    review = review_of(refuted(), ours, quote="A", reading="B", illustrations=(shown,))
+    text = finding_text(review, replace(review.findings[0], claims=(ours.id, "lemma-1.bound")), 1)
+    assert "Our reading: B. Toss 7 coins." in text
+    assert "- Section 2, as we restate it" in text
+
+
 def test_typos_take_one_line_of_the_opening():
     review = review_of()
     typos = [replace(review.findings[0], title=f"Slip {n}", severity="typo") for n in range(10)]
@@ -228,7 +239,12 @@ def test_typos_take_one_line_of_the_opening():
 
 @pytest.mark.parametrize(
     ("verdict", "expected"),
-    [("tested", ["Each failing line has a repair that passes"]), ("refuted", []), ("vacuous", [])],
+    [
+        ("tested", ["Each failing line has a repair that passes"]),
+        ("unchecked", ["A line fails, and its repair could not be checked"]),
+        ("refuted", []),
+        ("vacuous", []),
+    ],
 )
 def test_a_result_stands_only_if_its_repair_does(verdict, expected):
     review = review_of(refuted(), repair(verdict))

@@ -35,7 +35,7 @@ def test_each_finding_has_its_place_repair_and_consequence_in_short_paragraphs(r
     assert [int(number) for number, _ in items] == list(range(1, len(in_full) + 1))
     for (_, text), finding in zip(items, in_full, strict=True):
         assert all(len(line.split()) <= 150 for line in text.splitlines()), finding.title
-        assert leading_fault(review, finding).about.source in text
+        assert (finding.quoted_from or leading_fault(review, finding).about.source) in text
         assert "Repair" in text
         assert "Consequence" in text
         assert "report.html" not in text
