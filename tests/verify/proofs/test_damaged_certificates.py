@@ -1,12 +1,15 @@
 import json
+import threading
 
 import pytest
 
 from constructions import InputError, kl
+from constructions.exact.reals.expressions import _PRECISION_LOCK
 from verify import claim, distributions, ge
 from verify.evaluation.options import Options
 from verify.evaluation.stored import read_evidence
 from verify.evaluation.task import Task
+from verify.proofs import certificates
 from verify.proofs.table import PROVERS, confirm
 
 
@@ -65,3 +68,20 @@ def test_a_damaged_certificate_is_refused_with_its_reason(written, tmp_path, dam
     (file := tmp_path / "proof.json").write_text(json.dumps(document), "utf-8")
     with pytest.raises(InputError, match=reason):
         confirm(TASK, read_evidence(file))
+
+
+def test_no_other_thread_changes_the_precision_during_a_check(monkeypatch):
+    was_free = []
+
+    def try_the_lock():
+        was_free.append(_PRECISION_LOCK.acquire(blocking=False))
+        if was_free[-1]:
+            _PRECISION_LOCK.release()
+
+    def check(statement, proof):
+        (other := threading.Thread(target=try_the_lock)).start()
+        other.join()
+
+    monkeypatch.setattr(certificates, "check", check)
+    PROVERS["sums"](TASK)
+    assert was_free == [False]

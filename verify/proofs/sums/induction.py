@@ -56,7 +56,9 @@ def _by_adding(draft: Draft, hypothesis: Expression) -> None:
         raise Stuck
     draft.say("The step adds the inequality {}.", added)
     draft.apply("have", added, by=lambda lemma: lemma.close(needed))
-    draft.close_quietly()
+    # The samples would leave out what was added, since it is true.
+    used = {hypothesis, added, *needed, *(draft.needed(draft.goals) or ())}
+    draft.close_quietly([fact for fact in draft.sequent.facts if fact in used])
 
 
 def _close_each(draft: Draft) -> None:

@@ -13,6 +13,7 @@ from constructions import (
     kl,
     log,
     mixture,
+    power,
     probability,
     renyi,
     sqrt,
@@ -194,6 +195,11 @@ def nested_roots(T):
     for _ in range(T):
         x = sqrt(2 + x)
     return le(x, 2)
+
+
+@claim(T=integers(1), a=rationals(0, 1, open_low=True, open_high=True))
+def negative_powers(T, a):
+    return le(sum(power(t, -a) for t in range(1, T + 1)), power(T, 1 - a) / (1 - a))
 
 
 FURTHER = [value for value in list(globals().values()) if type(value) is type(squares)]
