@@ -54,6 +54,7 @@ def test_every_graph_is_listed_once():
     assert all(i < j for graph in edges for i, j in graph)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [n for n in CLAIMS if n not in [*MISCOUNTED, *BLOCKS]])
 def test_passes(name):
     assert_passes(CLAIMS[name], exercised=14)

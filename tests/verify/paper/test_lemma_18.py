@@ -4,7 +4,7 @@ import pytest
 
 from constructions.errors import InputError
 from constructions.measures.space import Space
-from tests.verify.paper.searches import assert_passes, by_id, refutation
+from tests.verify.paper.searches import SEEDS, assert_passes, by_id, refutation
 from verify import Scope, check
 from verify.claims.domains.source import SeededSource
 from verify.paper.lemma_18 import RESULT
@@ -14,25 +14,26 @@ from verify.paper.support.reduction_runs import ThresholdsOnIndices
 CLAIMS = by_id(RESULT)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_union_bound_fails_for_the_good_event(seed):
     witness = refutation(CLAIMS["collision"], seed=seed).witness
     assert witness.inputs["pairs"] == {"sets": [[0]], "members": [["1"]]}
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_failure_budget_is_exceeded(seed):
     outcome = refutation(CLAIMS["failure-budget"], seed=seed)
     assert outcome.witness.inputs["n"] == 1
     assert [step.name for step in outcome.steps if step.witness] == ["β + m K_n γ_n ≤ 2β"]
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_labelling_the_earlier_sets_breaks_consistency(seed):
     witness = refutation(CLAIMS["relabel"], seed=seed).witness
     assert sorted(witness.inputs["pairs"]["sets"]) == [[0], [1]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "exercised"),
     [

@@ -38,6 +38,7 @@ def test_search_finds_a_negative_bound(seed):
     assert witness.constant is None
 
 
+@pytest.mark.slow
 def test_the_printed_bound_fails_for_a_huge_constant():
     assert_fails_for_constant(CLAIMS["statement"], 10**30)
 
