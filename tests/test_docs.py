@@ -1,6 +1,7 @@
 """The manual's examples run, and print what the manual says."""
 
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -24,7 +25,11 @@ def missing_lines(expected, output):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if blocks(page, "python") or blocks(page, "console")],
+    [
+        pytest.param(page, marks=() if page.name == "README.md" else pytest.mark.slow)
+        for page in PAGES
+        if blocks(page, "python") or blocks(page, "console")
+    ],
     ids=lambda page: page.name,
 )
 def test_the_examples_run(page, tmp_path):
@@ -55,3 +60,13 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.S)
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_is_that_of_the_docstrings():
+    made = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))
+    assert made["PAGE"].read_text("utf-8") == made["reference"](), "run docs/make_reference.py"
+
+
+def test_the_readme_leads_to_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
