@@ -38,7 +38,7 @@ def fit(base: Floats, columns: Floats, scale: Floats) -> list[Fraction] | None:
     programme = highspy.Highs()
     programme.setOptionValue("output_flag", False)
     programme.setOptionValue("presolve", "off")
-    programme.setOptionValue("threads", 1)
+    # Its threads are left alone: a process has one pool, and asking for another size is an error.
     programme.addVars(width, np.full(width, -_LARGEST), np.full(width, _LARGEST))
     starts = np.arange(height, dtype=np.int32) * width
     places = np.tile(np.arange(width, dtype=np.int32), height)
