@@ -17,7 +17,8 @@ from verify.reading.claims_files import write_new_file
 from verify.reading.formulas.definedness import Need, needs_of
 from verify.reading.formulas.notation import shown
 from verify.reading.formulas.python_source import claim_source
-from verify.reading.formulas.question import Question, read_question
+from verify.reading.formulas.question import Question
+from verify.reading.formulas.reading import read_question
 
 FILE_NAME = "formula.py"
 

@@ -41,7 +41,7 @@ def ask(
 
     from verify import asking
     from verify.reading.formulas.notation import reading_rows
-    from verify.reading.formulas.question import read_question
+    from verify.reading.formulas.reading import read_question
     from verify.report.terminal.outcomes import print_answer, print_rows
     from verify.report.typeset.text import printable
 

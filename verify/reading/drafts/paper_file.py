@@ -12,7 +12,7 @@ from verify.reading.drafts.prose import as_text, formulas_in
 from verify.reading.drafts.structure import DraftResult, Structure
 from verify.reading.formulas.expressions import Part
 from verify.reading.formulas.python_source import claim_source
-from verify.reading.formulas.question import read_question
+from verify.reading.formulas.reading import read_question
 
 _WIDTH = 76
 _MOST_FORMULAS = 30

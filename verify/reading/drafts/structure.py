@@ -113,8 +113,8 @@ class _Walk:
             if not scanner.takes("*") and not self._latest.number:
                 self._latest.number = self._next_number(environment)
         elif REFERENCES.fullmatch(name) or CITATIONS.fullmatch(name):
-            _, label, _ = scanner.takes("*"), scanner.optional(), scanner.optional()
-            keys = label if name == "hyperref" and label else scanner.argument()
+            _, target, _ = scanner.takes("*"), scanner.optional(), scanner.optional()
+            keys = target if name == "hyperref" and target else scanner.argument()
             keys += f",{scanner.argument()}" if name.endswith("range") else ""
             for passage in self._innermost_proof():
                 listed = passage.cites if CITATIONS.fullmatch(name) else passage.refers_to
@@ -152,7 +152,7 @@ class _Walk:
         elif _PROOFS.fullmatch(name):
             has_argument = name != "proof" and scanner.text.startswith("{", scanner.position)
             title = scanner.argument() if has_argument else scanner.optional() or ""
-            named: list[DraftResult | str] = _named_in(title) or [title] * has_argument
+            named: list[DraftResult | str] = [*(_named_in(title) or [title] * has_argument)]
             enclosing = self._open[-1].about if self._open and self._is_just_under_heading() else []
             self._enter(_Passage(name, named or enclosing or [self._latest or ""]))
         elif name.startswith("rep") and name[3:] in environments:

@@ -1,134 +1,134 @@
 """A formula and its conditions, as a list of goals and a list of single relations."""
 
-import dataclasses
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby
+from typing import NamedTuple
 
+from verify.reading.formulas.arrangement import Token
 from verify.reading.formulas.constant_parts import refuse_huge
-from verify.reading.formulas.expressions import Part, Place
-from verify.reading.formulas.functions import random_variables
-from verify.reading.formulas.grammar import parse
-from verify.reading.formulas.phrases import Reader
-from verify.reading.formulas.tokens import Token, tokens
-
-Clause = tuple[str, Part]
-"""A chain or a lone value, with the separator before it."""
+from verify.reading.formulas.expressions import Doubt, Part, Place, variable
+from verify.reading.formulas.grammar import Branch, brackets_of, innermost, parse
+from verify.reading.formulas.operations import Reader
+from verify.reading.formulas.shorthands import relations_in
+from verify.reading.formulas.tokens import label_of, tokens
 
 
-def _clauses(text: str, reader: Reader) -> list[Clause]:
-    found = tokens(text)
+class SeparatedClause(NamedTuple):
+    """A chain of relations or a lone value, with the separator before it."""
+
+    separator: str
+    branch: Branch
+
+
+def _clauses(found: list[Token], text: str) -> list[SeparatedClause]:
     separator = ""
-    while found and found[0].value == "for":
+    while found and found[0].value in ("for", ":") and found[0].kind == "SEPARATOR":
         separator = found.pop(0).value
     if not found:
         raise Place(text, 0, 0).mistake("there is no formula here")
-    clauses = []
-    for child in parse(found, text).children:
+    return list(_separated(parse(found, text).children, separator))
+
+
+def _is_a_relation(branch: Branch) -> bool:
+    """Whether it is one, or holds one in brackets."""
+    inner = innermost(branch)
+    return len(branch.children) > 1 or (
+        brackets_of(inner) in ("()", "{}") and any(map(_is_a_relation, inner.children[1::2]))
+    )
+
+
+def _separated(children: Sequence[Token | Branch], separator: str) -> Iterator[SeparatedClause]:
+    for child in children:
         if isinstance(child, Token):
-            is_and = child.value == "," and child.place.typed != ","
+            is_and = child.value == "," and child.place.typed not in ",."
             separator = separator if separator == "for" else "and" if is_and else child.value
+            continue
+        if len(child.children) == 1 and _is_a_relation(child):
+            yield from _separated(innermost(child).children[1:-1], separator)
         else:
-            clause = reader.clause(child)
-            refuse_huge(clause)
-            clauses.append((separator, clause))
-            separator = ""
-    return clauses
+            yield SeparatedClause(separator, child)
+        separator = ""
+
+
+def _first_goal(clauses: Sequence[SeparatedClause]) -> int:
+    separators = [clause.separator for clause in clauses]
+    if separators.count("⟹") > 1:
+        raise clauses[-1].branch.place.mistake("only one implication can be read")
+    for mark in ("⟹", ":"):
+        if mark in separators and (mark == "⟹" or separators[0] == "for"):
+            return separators.index(mark)
+    if separators[0] != "for":
+        return 0
+    # In "for x > 0, … and …, where y > 0" the goals are in the middle.
+    goal = len(clauses) - 1
+    tail = goal - separators[::-1].index("for")
+    if tail > 1 and all(_is_a_range(clause.branch) for clause in clauses[tail:]):
+        goal = tail - 1
+    while goal > 1 and separators[goal] == "and":
+        goal -= 1
+    return goal
+
+
+def _is_a_range(branch: Branch) -> bool:
+    """Such as x > 0, x ∈ ℕ, or the definition x = 2y."""
+    is_bare = [not isinstance(innermost(side), Branch) for side in branch.children[::2]]
+    defines = [relation.value in "=∈" for relation in branch.children[1::2]] == [True]
+    return all(is_bare) or (defines and is_bare[0])
 
 
 def read_clauses(
     formula: str, given: Sequence[str], reader: Reader
 ) -> tuple[list[Part], list[Part]]:
     """The goals, and the conditions. A formula may carry its own: "… for x > 0", "x > 0 ⟹ …"."""
-    clauses = _clauses(formula, reader)
-    separators = [separator for separator, _ in clauses]
-    first = len(clauses) - 1 if separators[0] == "for" else 0
-    first = separators.index("⟹") if "⟹" in separators else first
-    if separators.count("⟹") > 1:
-        raise clauses[-1][1].place.mistake("only one implication can be read")
+    label = label_of(formula)
+    found = [tokens(formula, label), *map(tokens, given)]
+    reader.doubts += _merged_spellings([token for listed in found for token in listed])
+    reader.doubts += (
+        Doubt(token.place.typed, '"and"', "; for a minimum, add brackets")
+        for listed in found
+        for token in listed
+        if token.kind == "SEPARATOR" and token.place.typed in ("∧", r"\wedge")
+    )
+    if label:
+        reader.doubts.append(Doubt(label, "the formula's number", ", and left out"))
+    clauses, *others = map(_clauses, found, (formula, *given))
+    first = _first_goal(clauses)
     last = first + 1
-    while last < len(clauses) and separators[last] == "and":
+    while last < len(clauses) and clauses[last].separator == "and":
         last += 1
-    goals = [clause for _, clause in clauses[first:last]]
-    for goal in goals:
-        if goal.kind != "chain":
-            end = goal.place._replace(start=goal.place.end)
+    goals = []
+    for clause in clauses[first:last]:
+        if len(clause.branch.children) == 1:
+            end = clause.branch.place._replace(start=clause.branch.place.end)
             raise end.mistake("a relation is missing, such as ≤, <, ≥, > or =")
-    groups = [clauses[:first], clauses[last:], *(_clauses(text, reader) for text in given)]
-    return (
-        [link for goal in goals for link in _links(goal)],
-        [link for group in groups for chain in _spread(group) for link in _links(chain)],
-    )
+        goals += relations_in([clause], reader)
+    before, after = relations_in(clauses[:first], reader), relations_in(clauses[last:], reader)
+    if after and clauses[last].separator in ",;":
+        advice = ', a condition; join it by "and" to have it checked'
+        reader.doubts += (Doubt(c.place.typed, c, advice) for c in after if _may_be_a_goal(c))
+    conditions = [*before, *after, *(c for group in others for c in relations_in(group, reader))]
+    for relation in (*goals, *conditions):
+        refuse_huge(relation)
+        for dots in (part for part in relation.walk() if part.kind == "dots"):
+            raise dots.place.mistake("dots cannot be read here; write a sum or a product")
+    return goals, conditions
 
 
-def _spread(clauses: list[Clause]) -> Iterator[Part]:
-    """Whole chains from the shorthands "a, b > 0", "0 < a, b < 1" and "X ⊥ Y | Z"."""
-    waiting: list[Part] = []
-    opening: Part | None = None
-    for (_, clause), (separator, following) in pairwise([*clauses, ("", None)]):
-        if clause.kind != "chain":
-            waiting.append(clause)
-            continue
-        if clause.value == ("⊥",) and separator == "|" and following is not None:
-            yield dataclasses.replace(clause, parts=(*clause.parts, following))
-            opening = clause
-            continue
-        if opening is not None and opening.value == ("⊥",):
-            waiting, opening = waiting[1:], None
-        yield clause
-        shares = opening is not None and _closes(opening, clause)
-        for name in [*waiting, *([opening.parts[1]] if shares and opening else [])]:
-            yield dataclasses.replace(clause, parts=(name, *clause.parts[1:]))
-        if shares and opening is not None:
-            for name in [*waiting, clause.parts[0]]:
-                yield dataclasses.replace(opening, parts=(opening.parts[0], name))
-        waiting, opening = [], clause if separator == "," else None
-    if opening is not None and opening.value == ("⊥",):
-        waiting = waiting[1:]
-    for name in waiting:
-        if name.kind != "name" or opening is not None:
-            raise name.place.mistake("a condition needs a relation, as in x > 0")
+def _may_be_a_goal(condition: Part) -> bool:
+    return not any(side.kind == "name" for side in condition.parts)
 
 
-def _closes(opening: Part, clause: Part) -> bool:
-    (low, *first), (second, *high) = opening.parts, clause.parts
-    relations = {*opening.value, *clause.value}
-    return (
-        len(first) == len(high) == 1
-        and relations <= {"≤", "<"}
-        and first[0].kind == second.kind == "name"
-        and first[0] != second
-        and not (low.names() or high[0].names())
-    )
+def _merged_spellings(found: Sequence[Token]) -> Iterator[Doubt]:
+    """Two forms of a letter, such as ϵ and ε or F and ℱ, are one name here."""
+    names = sorted((token for token in found if token.kind == "NAME"), key=lambda t: t.value)
+    for name, same in groupby(names, key=lambda token: token.value):
+        # In |𝒳| the letter does stand for X's alphabet.
+        typed = (t.place for t in same if not t.place.text.endswith("|", 0, t.place.start))
+        places = {_font(place.typed): place for place in typed}
+        if len(places) > 1:
+            first, second, *_ = places.values()
+            yield Doubt(second.typed, variable(name, second), f', the same as "{first.typed}"')
 
 
-def _links(chain: Part) -> Iterator[Part]:
-    """Relations of two sides each. Independence has a third, for what is given."""
-
-    def link(relation: str, *sides: Part) -> Part:
-        return Part("chain", chain.place, sides, (relation,))
-
-    if {"→", "⊥"} & set(chain.value):
-        yield from _independences(chain)
-        return
-    for (left, right), relation in zip(pairwise(chain.parts), chain.value, strict=True):
-        if right.kind == "interval":
-            yield link("<" if right.value[0] else "≤", right.parts[0], left)
-            yield link("<" if right.value[1] else "≤", left, right.parts[1])
-        elif left.kind in ("interval", "set"):
-            raise left.place.mistake("nothing may follow a set")
-        else:
-            yield link(relation, left, right)
-
-
-def _independences(chain: Part) -> Iterator[Part]:
-    groups = [random_variables(part) for part in chain.parts]
-    if chain.value == ("⊥",):
-        triples = [(*groups, ())[:3]]
-    elif set(chain.value) == {"→"} and len(groups) > 2:
-        triples = [
-            (sum(groups[: k - 1], ()), groups[k], groups[k - 1]) for k in range(2, len(groups))
-        ]
-    else:
-        raise chain.place.mistake("write X ⊥ Y, X ⊥ Y | Z, or a Markov chain X → Y → Z")
-    for triple in triples:
-        yield Part("information", chain.place, sum(triple, ()), ("⊥", *map(len, triple)))
+def _font(typed: str) -> str:
+    return next((font for font in (r"\var", r"\mathcal", r"\mathbf") if font in typed), "")

@@ -7,7 +7,7 @@ from functools import reduce
 
 import flint
 
-from verify.reading.formulas.expressions import Part
+from verify.reading.formulas.expressions import BIG, Part
 
 MAX_DIGITS = 100_000
 MIRRORED = {"≤": "≥", "<": ">", "≥": "≤", ">": "<"}
@@ -25,14 +25,14 @@ def refuse_huge(part: Part) -> flint.arb | None:
         digits = abs(abs(base).log()) / flint.arb(10).log() if base is not None else 1
         if abs(rough[1]) * digits > MAX_DIGITS:
             raise part.place.mistake(_TOO_LARGE)
-    if part.kind in ("sum", "product") and rough[2] is not None and rough[2] > MAX_DIGITS:
+    if part.kind in BIG and rough[2] is not None and rough[2] > MAX_DIGITS:
         raise part.place.mistake(f"a sum or product may have up to {MAX_DIGITS:,} terms")
     known = [value for value in rough if value is not None]
     if len(known) < len(rough):
         return None
     match part.kind, part.value:
         case "number", value:
-            return flint.arb(value.numerator) / value.denominator
+            return flint.arb(flint.fmpq(value.numerator, value.denominator))
         case "constant", "e" | "pi":
             return flint.arb.pi() if part.value == "pi" else flint.arb.const_e()
         case "negative", _:

@@ -3,9 +3,8 @@
 import dataclasses
 from dataclasses import dataclass
 
-from verify.reading.formulas.constant_parts import solved
-from verify.reading.formulas.expressions import Part
-from verify.reading.formulas.functions import number
+from verify.reading.formulas.constant_parts import rational_value, solved
+from verify.reading.formulas.expressions import Part, number
 from verify.reading.formulas.indices import entries, free_names
 from verify.reading.formulas.question import Question
 
@@ -27,10 +26,11 @@ def _operand_and_sign(part: Part) -> tuple[Part, str] | None:
             return value, ">"
         case Part("call", _, (value, *_), "sqrt" | "factorial"):
             return value, "≥"
-        case Part("^", _, (base, exponent)) if exponent.kind != "number":
-            return base, ">"
-        case Part("^", _, (base, exponent)) if exponent.value.denominator > 1:
-            return base, "≥"
+        case Part("^", _, (base, exponent)):
+            power = rational_value(exponent)
+            if power is None or power.denominator > 1:
+                return base, "≥" if power is not None and power > 0 else ">"
+            return (base, "≠") if power < 0 else None
     return None
 
 

@@ -1,9 +1,9 @@
 """The functions that a formula may use, and what it takes for each to be defined."""
 
-from fractions import Fraction
 from typing import NamedTuple
 
-from verify.reading.formulas.expressions import Part, Place
+from constructions.errors import InputError
+from verify.reading.formulas.expressions import Kind, Part, Place, number, variable
 
 
 class Meaning(NamedTuple):
@@ -34,8 +34,10 @@ MEANINGS = {
     "TV": Meaning("total_variation", "TV", (2,)),
     "chi2": Meaning("chi_squared", "χ²", (2,)),
     "hellinger": Meaning("squared_hellinger", "H²", (2,)),
+    "indicator": Meaning("if_else", "𝟙"),
     "O": Meaning("", "O"),
     "Omega": Meaning("", "Ω"),
+    "Theta": Meaning("", "Θ"),
 }
 DIVERGENCES = ("KL", "kl", "TV", "chi2", "hellinger")
 
@@ -44,13 +46,13 @@ NAMED = {
     **dict.fromkeys(("d_TV", "D_TV"), "TV"),
     **dict.fromkeys(("H^2", "h^2"), "hellinger"),
     **{"χ^2": "chi2", "H": "H", "I": "I", "h": "h", "Φ": "Phi", "Γ": "Gamma"},
-    **{"O": "O", "Ω": "Omega"},
+    **{"O": "O", "Ω": "Omega", "Θ": "Theta"},
 }
 """Letters, with their scripts, that name a function when a bracket follows."""
 
-
-def number(value: Fraction | int, place: Place) -> Part:
-    return Part("number", place, (), Fraction(value))
+USUAL_LAWS = frozenset("pqPQμνπ")
+ANY_POSITION = "ι"
+"""The index of what is said of every entry with no index typed, as in ‖x‖ or x_1, …, x_n."""
 
 
 def call(name: str, arguments: list[Part], place: Place) -> Part:
@@ -68,6 +70,8 @@ def call(name: str, arguments: list[Part], place: Place) -> Part:
         case "erfc", [_]:
             complement = Part("negative", place, (call("erf", arguments, place),))
             return Part("+", place, (number(1, place), complement))
+        case "norm", [vector]:
+            return norm(vector, None, place)
         case "ln", _:
             name = "log"
     counts = MEANINGS[name].arguments if name in MEANINGS else (1 + (name == "power"),)
@@ -77,15 +81,50 @@ def call(name: str, arguments: list[Part], place: Place) -> Part:
     return Part("call", place, tuple(arguments), name)
 
 
-def norm(arguments: list[Part], script: Place, place: Place) -> Part:
-    """‖p − q‖_1 or ‖p − q‖_TV, for two distributions."""
-    place = place.to(script)
-    which = "TV" if "TV" in script.typed else script.typed.strip("_{} ").replace("₁", "1")
-    match which, arguments:
-        case "1" | "TV", [Part("+", _, (p, Part("negative", _, (q,))))]:
-            distance = call("TV", [p, q], place)
-            return distance if which == "TV" else Part("*", place, (number(2, place), distance))
-    raise place.mistake("a norm can be read only as ‖p − q‖_1 or ‖p − q‖_TV")
+def undefined(name: str, place: Place) -> InputError:
+    return place.mistake(f"{name} has no definition; write it out, or {name}*(…) to multiply")
+
+
+def positive_part(value: Part, place: Place) -> Part:
+    return call("max", [value, number(0, place)], place)
+
+
+def _entry_of(vector: Part) -> Part:
+    if vector.is_variable:
+        return variable(vector.value, vector.place, variable(ANY_POSITION, vector.place))
+    if vector.kind not in ("+", "negative"):
+        raise vector.place.mistake("a vector must be a name, or a sum or difference of names")
+    return vector.with_parts(_entry_of)
+
+
+def _over_entries(kind: Kind, term: Part, place: Place) -> Part:
+    return Part(kind, place, (term, number(1, place), Part("unstated", place)), ANY_POSITION)
+
+
+def inner_product(vectors: list[Part], place: Place) -> Part:
+    if len(vectors) != 2:
+        raise place.mistake("an inner product takes two vectors")
+    return _over_entries("sum", Part("*", place, tuple(map(_entry_of, vectors))), place)
+
+
+def norm(vector: Part, order: Part | None, place: Place) -> Part:
+    """With no order it is Euclidean. ‖p − q‖_1 is for distributions, if so lettered."""
+    which = 2 if order is None else order.value
+    if order is not None and "TV" in order.place.typed:
+        which = "TV"
+    match vector:
+        case Part("+", _, (p, Part("negative", _, (q,)))):
+            if which == "TV":
+                return call("TV", [p, q], place)
+            if which == 1 and {p.value, q.value} <= USUAL_LAWS:
+                return Part("*", place, (number(2, place), call("TV", [p, q], place)))
+    entry = _entry_of(vector)
+    if which == 2:
+        square = Part("^", place, (entry, number(2, place)))
+        return call("sqrt", [_over_entries("sum", square, place)], place)
+    if which not in (1, "infinity"):
+        raise place.mistake("a norm can be read with the subscript 1, 2, ∞ or TV")
+    return _over_entries("sum" if which == 1 else "max", call("abs", [entry], place), place)
 
 
 def random_variables(value: Part) -> tuple[Part, ...]:

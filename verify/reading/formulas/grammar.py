@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import lark
 
+from verify.reading.formulas.arrangement import MAX_NESTING, Token
 from verify.reading.formulas.expressions import Place
-from verify.reading.formulas.tokens import MAX_NESTING, Token
 
 _GRAMMAR = """
 start: clause (SEPARATOR+ clause)*
@@ -65,10 +65,33 @@ def _parser() -> lark.Lark:
 def parse(found: list[Token], text: str) -> Branch:
     """Raises InputError, with a caret, at the first token that does not fit."""
     try:
-        return _parser().parse(found)  # type: ignore[arg-type, return-value]
+        return _parser().parse(found)  # type: ignore[return-value]
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
             end = len(text.rstrip())
             raise Place(text, end, end).mistake("the formula ends too soon") from None
         place: Place = error.token.value.place
         raise place.mistake(f"{place.typed!r} was not expected here") from None
+
+
+def head_of(factor: Any) -> Any:
+    """The token or bracket that a factor starts with; an operator is its own."""
+    return factor.children[0] if factor.kind == "scripted" else factor
+
+
+def innermost(branch: Any) -> Any:
+    """What is left of a branch without the rules that hold nothing else."""
+    while isinstance(branch, Branch) and len(branch.children) == 1:
+        branch = branch.children[0]
+    return branch
+
+
+def brackets_of(branch: Any) -> str:
+    """Such as "(]", or nothing if it is no group."""
+    return branch.children[0].value + branch.children[-1].value if branch.kind == "group" else ""
+
+
+def scripts_of(factor: Branch) -> dict[str, Any]:
+    """What is written under "_" and "^"."""
+    scripts = [child for child in factor.children[1:] if child.kind == "script"]
+    return {script.children[0].value: script.children[-1] for script in scripts}

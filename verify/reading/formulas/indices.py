@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from verify.reading.formulas.constant_parts import rational_value
-from verify.reading.formulas.expressions import Part
-
-_BIG = ("sum", "product")
+from verify.reading.formulas.expressions import BIG, Part
+from verify.reading.formulas.functions import undefined
 
 
 class Offset(NamedTuple):
@@ -50,15 +49,19 @@ def sequence_names(clauses: Sequence[Part]) -> set[str]:
         inner.value
         for clause in clauses
         for big in clause.walk()
-        if big.kind in _BIG
+        if big.kind in BIG
         for inner in big.parts[0].walk()
-        if inner.kind == "name" and inner.parts and big.value in inner.parts[0].names()
+        if inner.is_entry and big.value in inner.parts[0].names()
     }
 
 
 def flattened(part: Part, sequences: set[str]) -> Part:
     """The part, with every other subscript made a piece of its variable's name."""
-    if part.kind == "name" and part.parts and part.value not in sequences:
+    if part.kind == "application":
+        if part.value not in sequences:
+            raise undefined(part.value, part.place)
+        part = dataclasses.replace(part, kind="name")
+    if part.is_entry and part.value not in sequences:
         return Part("name", part.place, (), f"{part.value}_{_spelled(part.parts[0])}")
     return dataclasses.replace(part, parts=tuple(flattened(p, sequences) for p in part.parts))
 
@@ -78,14 +81,14 @@ def _spelled(subscript: Part) -> str:
 def free_names(part: Part) -> list[str]:
     """Its variables, in order, without the indices of its sums and the names of its sequences."""
     inner = [free_names(p) for p in part.parts]
-    if part.kind in _BIG:
+    if part.kind in BIG:
         inner[0] = [name for name in inner[0] if name != part.value]
     own = [part.value] if part.kind == "name" and not part.parts else []
     return list(dict.fromkeys([*own, *(name for names in inner for name in names)]))
 
 
 def entries(part: Part) -> list[Part]:
-    return [inner for inner in part.walk() if inner.kind == "name" and inner.parts]
+    return [inner for inner in part.walk() if inner.is_entry]
 
 
 def positions_in(clauses: Sequence[Part]) -> Positions:
@@ -103,7 +106,7 @@ def positions_in(clauses: Sequence[Part]) -> Positions:
             least, most = span(part.parts[0], bound)
             firsts.append(least)
             lasts[most] = part
-        elif part.kind in _BIG and entries(part):
+        elif part.kind in BIG and entries(part):
             reach = span(part.parts[1], bound)[0], span(part.parts[2], bound)[1]
             bound = {**bound, part.value: reach}
         for inner in part.parts:

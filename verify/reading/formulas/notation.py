@@ -12,6 +12,7 @@ SUM, PRODUCT, POWER, ATOM = range(4)
 """How tightly a piece of text holds together."""
 
 _CONSTANTS = {"e": "e", "pi": "π", "infinity": "∞"}
+_SIGNS = {"sum": "Σ", "product": "Π"}
 _BRACKETS = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 
 
@@ -54,9 +55,9 @@ def _shown(part: Part) -> tuple[str, int]:
         case "^":
             base = f"({shown(first)})" if first.value == "log" else shown(first, ATOM)
             return f"{base}^{shown(second, ATOM)}", POWER
-        case "sum" | "product":
+        case "sum" | "product" | "max" | "min":
             limits = f"_({part.value}={shown(second)})^{shown(third, ATOM)}"
-            return f"{'Σ' if part.kind == 'sum' else 'Π'}{limits} [{shown(first)}]", PRODUCT
+            return f"{_SIGNS.get(part.kind, part.kind)}{limits} [{shown(first)}]", PRODUCT
         case "information":
             return _information(part), ATOM
         case "chain":
@@ -121,17 +122,25 @@ def statement(question: Question) -> str:
     return f"{' and '.join(map(shown, question.goals))}{where}."
 
 
+def _notes(question: Question) -> Iterator[str]:
+    called = {part.value for part in question.parts() if part.kind == "call"}
+    if question.random_variables or called & {"h", "entropy", "KL", "kl"}:
+        yield "entropies and divergences are in nats"
+    for doubt in question.doubts:
+        taken = doubt.taken if isinstance(doubt.taken, str) else shown(doubt.taken)
+        yield f'"{" ".join(doubt.typed.split())}" is read as {taken}{doubt.advice}'
+    used = {part.value for part in question.parts() if part.kind == "name"}
+    for name in (name for name in question.scalars if name not in used):
+        yield f"{name} has a condition, but is not in the formula"
+
+
 def reading_rows(question: Question) -> Iterator[tuple[str, str]]:
     """How the formula was read."""
-    notes = (
-        f'"{" ".join(doubt.typed.split())}" is read as {shown(doubt.taken)} {doubt.advice}'.rstrip()
-        for doubt in question.doubts
-    )
     sections = {
         "read as": [shown(goal) for goal in question.goals],
         "for": list(_variables(question)),
         "given": [shown(premise) for premise in question.premises],
-        "note": [f"{note}; brackets would change that" for note in dict.fromkeys(notes)],
+        "note": list(dict.fromkeys(_notes(question))),
     }
     for label, texts in sections.items():
         yield from (("" if position else label, text) for position, text in enumerate(texts))

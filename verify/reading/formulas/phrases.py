@@ -1,156 +1,187 @@
-"""What a parsed formula means: what each function, sum and slash reaches over."""
+"""What a parsed formula means: what each slash, exponent and subscript reaches over."""
 
 import re
+from abc import ABC, abstractmethod
 from collections import deque
+from dataclasses import replace
 from fractions import Fraction
+from itertools import groupby
 from typing import Any
 
 from verify.reading.formulas import functions
+from verify.reading.formulas.arrangement import MAX_NESTING
 from verify.reading.formulas.expressions import Doubt, Kind, Part, Place
-from verify.reading.formulas.grammar import Branch
-from verify.reading.formulas.tokens import MAX_NESTING
+from verify.reading.formulas.grammar import Branch, brackets_of, head_of, innermost
 
 _CONSTANTS = {"e": "e", "π": "pi", "∞": "infinity"}
 _ENCLOSING = {"()": "", "[]": "", "{}": "", "||": "abs", "⌊⌋": "floor", "⌈⌉": "ceil"}
+_SUPERSCRIPT_INDEX = re.compile(r"\^\{\((\w|[tk][-+]1)\)\}|⁽.⁾")
 _MOST_DIGITS = 1000
 
 
-def _head(factor: Any) -> Any:
-    """The token or bracket that a factor starts with; an operator is its own."""
-    return factor.children[0] if factor.kind == "scripted" else factor
-
-
-def _only(branch: Any) -> Any:
-    """What is left of a branch without the rules that hold nothing else."""
-    while isinstance(branch, Branch) and len(branch.children) == 1:
-        branch = branch.children[0]
-    return branch
-
-
-def _joined(kind: Kind, parts: list[Part]) -> Part:
+def joined(kind: Kind, parts: list[Part]) -> Part:
     whole = Part(kind, parts[0].place.to(parts[-1].place), tuple(parts))
     return parts[0] if len(parts) == 1 else whole
 
 
 def _negative(sign: Any, value: Part) -> Part:
+    if sign.value == "±":
+        raise sign.place.mistake("ask about each sign by itself")
+    if sign.value in ("min", "max"):
+        raise sign.place.mistake(f"{sign.place.typed!r} was not expected here")
     place = sign.place.to(value.place)
     return Part("negative", place, (value,)) if sign.value == "-" else value
 
 
-class Reader:
-    """Reads clauses, and keeps the places at which it had to choose."""
+def name_of(token: Any) -> str:
+    if not token.value.isidentifier():
+        raise token.place.mistake(f"{token.place.typed!r} was not expected here")
+    return str(token.value)
+
+
+def is_stuck_on(factor: Any) -> bool:
+    return bool(factor.kind == "scripted" and not factor.follows_space)
+
+
+def _stays_below(divisor: Part, factor: Any) -> bool:
+    """1/2x has all of 2x below, but 1/n Σ and 1/2 log x have not, however they are spaced."""
+    head = head_of(factor)
+    name = head.children[0].value if head.kind == "call" else getattr(head, "value", "")
+    is_coefficient = divisor.kind == "number" and name in ("log", "ln")
+    return is_stuck_on(factor) and head.kind != "BIG" and not is_coefficient
+
+
+def _exponent_may_reach(power: Part, following: Any) -> bool:
+    """Whether e^-2x, x^1/2 or x^T y may be meant otherwise."""
+    if power.kind != "^" or power.place.typed[-1] in ")}]":
+        return False
+    base, exponent = power.parts
+    is_slash = getattr(following, "value", "") == "/" and not following.follows_space
+    if exponent.value == "T":
+        return bool(following.kind == "scripted" and base.kind == "name")
+    is_open = base.kind == "constant" or exponent.kind == "negative" or exponent.value == 1
+    return is_open and (is_slash or is_stuck_on(following))
+
+
+class ValueReader(ABC):
+    """Reads arithmetic, and keeps the places at which it had to choose."""
 
     def __init__(self) -> None:
         self.doubts: list[Doubt] = []
         self._depth = 0
 
-    def _doubt(self, place: Place, taken: Part, advice: str = "") -> None:
-        self.doubts.append(Doubt(place.typed, taken, advice))
+    def _doubt(self, place: Place, taken: Part) -> None:
+        self.doubts.append(Doubt(place.typed, taken))
 
-    def clause(self, branch: Branch) -> Part:
-        """A chain of relations, or a lone value."""
-        relations = [token.value for token in branch.children[1::2]]
-        sides = [
-            self._set(side) if relation == "∈" else self._sum(side)
-            for side, relation in zip(branch.children[::2], ["", *relations], strict=True)
-        ]
-        if not relations:
-            return sides[0]
-        return Part("chain", branch.place, tuple(sides), tuple(relations))
+    def _doubt_the_reach(self, taken: Part, left_out: Any, where: str) -> None:
+        typed = taken.place.to(left_out.place).typed
+        remark = f", with {left_out.place.typed} outside {where}{Doubt.advice}"
+        self.doubts.append(Doubt(typed, taken, remark))
 
-    def _value(self, branch: Branch) -> Part:
-        if len(branch.children) > 1:
-            raise branch.children[1].place.mistake("a relation cannot stand inside a value")
-        return self.clause(branch)
+    @abstractmethod
+    def _operation(self, first: Branch, rest: deque[Any]) -> Part | None:
+        """The function or the sum that starts here, if one does, taken off `rest`."""
 
-    def _set(self, branch: Branch) -> Part:
-        inner = _only(branch)
-        if inner.kind == "group":
-            ends = [self._value(clause) for clause in inner.children[1::2]]
-            brackets = inner.children[0].value + inner.children[-1].value
-            if len(ends) == 2 and brackets in ("()", "(]", "[)", "[]"):
-                is_open = (brackets[0] == "(", brackets[1] == ")")
-                return Part("interval", branch.place, tuple(ends), is_open)
-        elif inner.kind == "NAME" and inner.value in ("N", "Z", "R"):
-            return Part("set", branch.place, (), inner.value)
-        raise branch.place.mistake("give an interval such as (0, 1], or one of N, Z and R")
+    def value(self, clause: Branch) -> Part:
+        if len(clause.children) > 1:
+            raise clause.children[1].place.mistake("a relation cannot stand inside a value")
+        return self._sum(clause.children[0])
 
     def _sum(self, branch: Branch) -> Part:
+        """As is usual, ∧ and ∨ bind more loosely than a product or a sum."""
+        marks = [c for c in branch.children if c.kind == "SIGN" and c.value in ("min", "max")]
+        if not marks:
+            return self._terms(branch.children)
+        groups = [
+            list(g) for is_mark, g in groupby(branch.children, marks.__contains__) if not is_mark
+        ]
+        is_complete = len(groups) > len(marks) and all(g[-1].kind != "SIGN" for g in groups)
+        if not is_complete or len({mark.value for mark in marks}) > 1:
+            raise marks[-1].place.mistake("this needs brackets around it and its two sides")
+        extreme = functions.call(marks[0].value, list(map(self._terms, groups)), branch.place)
+        if any(len(g) > 1 or len(g[0].children) > 1 for g in groups):
+            self._doubt(branch.place, extreme)
+        return extreme
+
+    def _terms(self, children: list[Any]) -> Part:
         terms, signs = [], []
-        for child in branch.children:
+        for child in children:
             if child.kind == "SIGN":
-                signs += [child] * (child.value == "-")
+                signs += [child] * (child.value != "+")
             else:
                 term = self._product(deque(child.children))
-                terms.append(_negative(signs[0], term) if len(signs) % 2 else term)
+                terms.append(_negative(signs[-1], term) if len(signs) % 2 else term)
                 signs = []
-        return _joined("+", terms)
+        return joined("+", terms)
 
     def _product(self, rest: deque[Any]) -> Part:
         factors, slashes = [self._factor(rest)], 0
         while rest:
             operator = rest.popleft() if rest[0].kind == "OPERATOR" else None
-            if operator is None and _head(rest[0]).kind == "NUMBER" == factors[-1].kind.upper():
+            if operator is None and head_of(rest[0]).kind == "NUMBER" == factors[-1].kind.upper():
                 raise rest[0].place.mistake("an operator is missing between two numbers")
             factor = self._factor(rest)
             if operator is None or operator.value == "*":
                 factors.append(factor)
                 continue
+            if operator.value == "⊤":
+                if rest and rest[0].kind == "scripted":
+                    raise rest[0].place.mistake("a matrix cannot be read; bracket an inner product")
+                place = factors[-1].place.to(factor.place)
+                factors.append(functions.inner_product([factors.pop(), factor], place))
+                continue
             if (slashes := slashes + 1) > MAX_NESTING:
                 raise operator.place.mistake("this is nested too deeply")
             below = [factor]
-            while rest and rest[0].kind == "scripted" and not rest[0].follows_space:
+            while rest and _stays_below(factor, rest[0]):
                 below.append(self._factor(rest))
-            factors = [_joined("/", [_joined("*", factors), _joined("*", below)])]
+            factors = [joined("/", [joined("*", factors), joined("*", below)])]
             if len(below) > 1:
                 self._doubt(factors[0].place, factors[0])
             elif rest and rest[0].kind == "scripted":
-                whole = _joined("*", [*factors, self._factor(rest)])
+                whole = joined("*", [*factors, self._factor(rest)])
                 self._doubt(whole.place, whole)
                 factors = list(whole.parts)
-        return _joined("*", factors)
+        return joined("*", factors)
 
     def _factor(self, rest: deque[Any]) -> Part:
         first = rest.popleft()
         if self._depth > 3 * MAX_NESTING:
             raise first.place.mistake("this is nested too deeply")
         self._depth += 1
-        head = _head(first)
+        head = head_of(first)
         if head.kind == "SIGN":
             factor = _negative(head, self._factor(rest))
-        elif head.kind == "BIG":
-            factor = self._big(first, rest)
-        elif head.kind == "FUNCTION":
-            factor = self._application(first, rest)
-        elif named := self._named_function(first, rest):
-            factor = named
         else:
-            factor = self._scripted(first.children)
-            if rest and head.kind == "NAME" and head.value in "fg" and self._is_bracket(rest[0]):
-                raise head.place.mistake(
-                    f"{head.value} has no definition; write it out, or {head.value}*(…) to multiply"
-                )
+            factor = self._operation(first, rest) or self._scripted(first.children)
+            if rest and _exponent_may_reach(factor, rest[0]):
+                following = rest[1] if rest[0].kind == "OPERATOR" else rest[0]
+                self._doubt_the_reach(factor, following, "the exponent")
         self._depth -= 1
         return factor
 
-    @staticmethod
-    def _is_bracket(factor: Any) -> bool:
-        head = _head(factor)
-        return bool(head.kind == "group" and head.children[0].value in "([")
-
     def _scripted(self, children: list[Any]) -> Part:
         head, *scripts = children
-        if head.kind == "group" and head.children[0].value == "‖" and scripts:
-            distance = functions.norm(self._arguments(head), scripts[0].place, head.place)
-            return self._raised(distance, scripts[1:])
         subscripts = [s for s in scripts if s.kind == "script" and s.children[0].value == "_"]
+        others = [script for script in scripts if script not in subscripts[:1]]
+        is_macro = head.kind == "call" and head.children[0].value == "norm"
+        bars = head.children[1] if is_macro else head
+        if (is_macro or brackets_of(head) == "‖‖") and len(bars.children) == 3:
+            order = self._script(subscripts[0]) if subscripts else None
+            place = head.place.to((subscripts or [head])[0].place)
+            return self._raised(functions.norm(self.value(bars.children[1]), order, place), others)
         if not subscripts:
             return self._raised(self._primary(head), scripts)
+        if getattr(subscripts[0].children[-1], "value", "") == "+":
+            place = head.place.to(subscripts[0].place)
+            return self._raised(functions.positive_part(self._primary(head), place), others)
         if head.kind != "NAME" or len(subscripts) > 1:
             raise subscripts[-1].place.mistake("only a variable takes a subscript, and only one")
         subscript = self._script(subscripts[0])
-        name = Part("name", head.place.to(subscripts[0].place), (subscript,), head.value)
-        return self._raised(name, [script for script in scripts if script is not subscripts[0]])
+        name = Part("name", head.place.to(subscripts[0].place), (subscript,), name_of(head))
+        if re.fullmatch("[A-Za-z]2", name.place.typed) and f"{head.value}1" not in name.place.text:
+            self.doubts.append(Doubt(name.place.typed, name, f"; its square is {head.value}^2"))
+        return self._raised(name, others)
 
     def _script(self, script: Branch) -> Part:
         _, *signs, operand = script.children
@@ -162,9 +193,13 @@ class Reader:
         tower, signs = [base], {}
         for script in scripts:
             if script.kind == "BANG":
+                if script.place.text.startswith("!!", script.place.start):
+                    raise script.place.mistake("a double factorial cannot be read")
                 tower[-1] = functions.call("factorial", [tower[-1]], base.place.to(script.place))
             elif script.children[0].value == "_":
                 raise script.place.mistake("only a variable takes a subscript")
+            elif base.kind == "name" and _SUPERSCRIPT_INDEX.fullmatch(script.place.typed):
+                raise script.place.mistake("write a subscript for an index, or x^2 for a power")
             else:
                 signs[len(tower)] = script.children[1:-1]
                 tower.append(self._primary(script.children[-1]))
@@ -181,9 +216,12 @@ class Reader:
     def _primary(self, item: Any) -> Part:
         if item.kind == "NUMBER":
             return self._number(item.value, item.place)
+        if item.kind == "NAME" and item.value == "…":
+            return Part("dots", item.place)
+        if item.kind == "NAME" and item.value in _CONSTANTS:
+            return Part("constant", item.place, (), _CONSTANTS[item.value])
         if item.kind == "NAME":
-            kind: Kind = "constant" if item.value in _CONSTANTS else "name"
-            return Part(kind, item.place, (), _CONSTANTS.get(item.value, item.value))
+            return Part("name", item.place, (), name_of(item))
         if item.kind == "call":
             name, group = item.children
             return functions.call(name.value, self._arguments(group), item.place)
@@ -195,19 +233,22 @@ class Reader:
             return functions.call(name.value.replace("sqrt", "root"), [first, second], item.place)
         if item.kind != "group":
             raise item.place.mistake("this needs its argument, in brackets")
+        return self._enclosed(item)
+
+    def _enclosed(self, item: Branch) -> Part:
         opening, *inside, closing = item.children
-        if (function := _ENCLOSING.get(opening.value + closing.value)) is None:
-            raise closing.place.mistake(
-                "a norm can be read only as ‖p − q‖_1 or ‖p − q‖_TV"
-                if opening.value == "‖"
-                else f"this does not close the {opening.value!r} before it"
-            )
+        if brackets_of(item) == "⟨⟩":
+            return functions.inner_product([self.value(v) for v in inside[::2]], item.place)
+        if brackets_of(item) == "‖‖" and len(inside) == 1:
+            return functions.norm(self.value(inside[0]), None, item.place)
+        if (function := _ENCLOSING.get(brackets_of(item))) is None:
+            raise closing.place.mistake(f"this does not close the {opening.value!r} before it")
         if len(inside) > 1:
             raise inside[1].place.mistake("only a function takes several arguments")
-        value = self._value(inside[0])
+        value = self.value(inside[0])
         if function:
             return functions.call(function, [value], item.place)
-        return Part(value.kind, item.place, value.parts, value.value)
+        return replace(value, place=item.place)
 
     def _number(self, typed: str, place: Place) -> Part:
         digits, _, exponent = typed.lower().partition("e")
@@ -219,114 +260,10 @@ class Reader:
         return number
 
     def _arguments(self, group: Branch) -> list[Part]:
-        opening, closing = group.children[0], group.children[-1]
-        inner = _only(group.children[1])
+        opening = group.children[0]
+        inner = innermost(group.children[1])
         if opening.value == "{" and len(group.children) == 3 and inner.kind == "group":
             return self._arguments(inner)
-        if opening.value + closing.value not in ("()", "[]", "{}", "‖‖"):
+        if brackets_of(group) not in ("()", "[]", "{}"):
             return [self._primary(group)]
-        return [self._value(clause) for clause in group.children[1::2]]
-
-    def _application(self, first: Branch, rest: deque[Any]) -> Part:
-        """A function with scripts or with no bracket: log_2 x, log²(x), ln 2x."""
-        name, *scripts = first.children
-        if not rest or rest[0].kind != "scripted":
-            raise first.place.mistake(f"{name.value} needs an argument")
-        if _head(rest[0]).kind == "group":
-            group, *after = rest.popleft().children
-            arguments, end, is_plain = self._arguments(group), group.place, True
-        else:
-            argument, is_plain = self._bare_argument(name.value, rest)
-            arguments, end, after = [argument], argument.place, []
-        below = [s for s in scripts if s.kind == "script" and s.children[0].value == "_"]
-        if below and (name.value not in ("log", "ln") or len(below) > 1):
-            raise below[-1].place.mistake("only log takes a subscript, for its base")
-        applied = functions.call(
-            name.value, [*arguments, *map(self._script, below)], name.place.to(end)
-        )
-        above = [script for script in scripts if script not in below]
-        power = self._raised(applied, above)
-        power = Part(power.kind, applied.place, power.parts, power.value)
-        if not is_plain or any("-" in script.place.typed for script in above):
-            self._doubt(power.place, power)
-        elif rest and _head(rest[0]).kind == "OPERATOR" and end.typed[-1] not in ")]}":
-            self._doubt(power.place.to(rest[1].place), power, "and nothing more is inside")
-        return self._raised(power, after)
-
-    def _bare_argument(self, function: str, rest: deque[Any]) -> tuple[Part, bool]:
-        """What a function with no bracket applies to, and whether that is beyond doubt."""
-        is_nested = _head(rest[0]).kind in ("FUNCTION", "call")
-        factors = [self._factor(rest)]
-        while rest and function not in ("sqrt", "cbrt") and not is_nested:
-            if _head(rest[0]).kind != "NAME":
-                break
-            if rest[0].follows_space:
-                self._doubt(factors[0].place.to(rest[0].place), factors[0], "alone is the argument")
-                break
-            factors.append(self._factor(rest))
-        argument = _joined("*", factors)
-        # Nobody writes log 1 for 0.
-        if argument.value == 1 and rest and getattr(rest[0], "value", "") == "/":
-            rest.popleft()
-            return _joined("/", [argument, self._factor(rest)]), False
-        return argument, len(factors) == 1
-
-    def _named_function(self, first: Branch, rest: deque[Any]) -> Part | None:
-        """A letter that is a function only before a bracket: H(X | Y), D_KL(p ‖ q), Φ(x)."""
-        if _head(first).kind != "NAME" or not rest or not self._is_bracket(rest[0]):
-            return None
-        decoration = "".join(script.place.typed for script in first.children[1:])
-        plain = re.sub(r"\\(math\w\w|text\w*|operatorname|rm)|[\s{}]", "", decoration)
-        group, *after = rest[0].children
-        separators = "".join(token.value for token in group.children[2:-1:2])
-        name = functions.NAMED.get(_head(first).value + plain.replace("²", "^2"))
-        if name is None or (name in ("KL", "TV", "chi2", "hellinger") and not separators):
-            return None
-        rest.popleft()
-        place = first.place.to(group.place)
-        if name in ("H", "I"):
-            applied = functions.information(name, self._arguments(group), separators, place)
-        else:
-            applied = functions.call(name, self._arguments(group), place)
-        return self._raised(applied, after)
-
-    def _big(self, first: Branch, rest: deque[Any]) -> Part:
-        """Σ_{t=1}^T reaches to the end of its product. In plain text it is sum(1/t, t, 1, T)."""
-        head, *scripts = first.children
-        if not rest or rest[0].kind == "OPERATOR":
-            raise first.place.mistake("the terms are missing")
-        after: list[Any] = []
-        if scripts:
-            index, low, high = self._limits(first)
-            summand = self._product(rest)
-            place = head.place.to(summand.place)
-        else:
-            group, *after = rest.popleft().children
-            parts = self._arguments(group) if group.kind == "group" else []
-            if len(parts) != 4:
-                raise head.place.mistake("give the limits: sum_{t=1}^T 1/t, or sum(1/t, t, 1, T)")
-            (summand, index, low, high), place = parts, head.place.to(group.place)
-        if index.kind != "name" or index.parts:
-            raise index.place.mistake("the index must be a plain variable")
-        return self._raised(Part(head.value, place, (summand, low, high), index.value), after)
-
-    def _limits(self, big: Branch) -> tuple[Part, Part, Part]:
-        scripts = {s.children[0].value: s for s in big.children[1:] if s.kind == "script"}
-        if "_" not in scripts or len(scripts) != len(big.children) - 1:
-            raise big.place.mistake("give the limits, as in sum_{t=1}^T")
-        operand = scripts["_"].children[-1]
-        is_clause = operand.kind == "group" and len(operand.children) == 3
-        lower = self.clause(operand.children[1]) if is_clause else self._primary(operand)
-        one = Part("number", lower.place, (), Fraction(1))
-        relations = lower.value if lower.kind == "chain" else ()
-        if "^" in scripts and relations == ("=",):
-            return lower.parts[0], lower.parts[1], self._script(scripts["^"])
-        if "^" not in scripts and relations in (("≤",), ("<",), ("≤", "≤"), ("≤", "<")):
-            *start, index, end = lower.parts
-            if relations[-1] == "<":
-                end = Part("+", end.place, (end, Part("negative", end.place, (one,))))
-            return index, (start or [one])[0], end
-        if relations:
-            raise lower.place.mistake("only a finite sum can be read, such as sum_{t=1}^T")
-        length = Part("name", lower.place, (), "n")
-        return lower, one, self._script(scripts["^"]) if "^" in scripts else length
+        return [self.value(clause) for clause in group.children[1::2]]

@@ -3,105 +3,46 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from verify.reading.formulas import words
+from verify.reading.formulas.arrangement import Token, arranged
 from verify.reading.formulas.expressions import Place
+from verify.reading.formulas.spellings import GREEK, SYMBOLS, WORDS
 
 MAX_LENGTH = 5000
-MAX_NESTING = 30
 
-
-class Token(NamedTuple):
-    kind: str
-    value: str
-    place: Place
-    follows_space: bool = False
-
-
-def _table(kind: str, meanings: dict[str, str]) -> dict[str, tuple[str, str]]:
-    return {
-        spelling: (kind, meaning)
-        for meaning, spellings in meanings.items()
-        for spelling in spellings.split()
-    }
-
-
-_GREEK_WORDS = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho
-    sigma tau upsilon phi chi psi omega""".split()  # noqa: SIM905
-_GREEK = {
-    spelling: unicodedata.lookup(f"GREEK {case} LETTER {word.replace('lambda', 'lamda').upper()}")
-    for word in _GREEK_WORDS
-    for case, spelling in (("SMALL", word), ("SMALL", f"var{word}"), ("CAPITAL", word.title()))
-} | {"eps": "ε", "lam": "λ", "ell": "l"}
-
-_WORDS = {
-    **{word: ("NAME", letter) for word, letter in _GREEK.items()},
-    **_table("NAME", {"∞": "inf infty infinity oo"}),
-    **_table(
-        "FUNCTION",
-        {name: name for name in ("log", "ln", "exp", "sqrt", "cbrt", "abs", "min", "max")}
-        | {name: name for name in ("floor", "ceil", "sinh", "cosh", "tanh", "erf", "erfc")}
-        | {"log2": "log2 lg", "log10": "log10", "binom": "comb choose", "power": "pow power"}
-        | {"factorial": "factorial", "kl": "kl", "KL": "KL", "TV": "TV tv", "chi2": "chi2"},
-    ),
-    **_table("BIG", {"sum": "sum", "product": "prod"}),
-    **_table("RELATION", {"∈": "in"}),
-    **_table("SEPARATOR", {",": "and", "for": "for when whenever where if given provided"}),
-    **_table("IGNORED", {"": "all every each any that"}),
-}
-_SYMBOLS = {
-    **_table("SIGN", {"+": "+", "-": "- − – —"}),
-    **_table("OPERATOR", {"*": r"* · ⋅ × ∙ ∗ \cdot \times \ast", "/": r"/ ÷ ∕ ⁄ \div"}),
-    **_table("SCRIPT", {"^": "^ **", "_": "_"}),
-    **_table("BANG", {"!": "!"}),
-    **_table("NAME", {"∞": "∞", "N": "ℕ", "Z": "ℤ", "R": "ℝ"}),
-    **_table("FUNCTION", {"sqrt": "√", "cbrt": "∛"}),
-    **_table("BIG", {"sum": "∑ Σ", "product": "∏ Π"}),
-    **_table("PAIR", {"/": r"\frac \dfrac \tfrac \nicefrac", "binom": r"\binom \tbinom \dbinom"}),
-    **_table(
-        "RELATION",
-        {
-            "≤": r"<= =< ≤ ⩽ ≦ \le \leq \leqslant \leqq",
-            "≥": r">= ≥ ⩾ ≧ \ge \geq \geqslant \geqq",
-            "<": r"< \lt",
-            ">": r"> \gt",
-            "=": "= ==",
-            "≠": r"!= ≠ \ne \neq",
-            "≲": r"<~ ≲ \lesssim",
-            "≳": r">~ ≳ \gtrsim",
-            "∈": "∈",
-            "→": r"-> → \to \rightarrow",
-            "⊥": r"⊥ ⟂ ⫫ \perp \indep",
-        },
-    ),
-    **_table(
-        "SEPARATOR",
-        {
-            ",": r", ∧ \land",
-            ";": ";",
-            "|": r"\mid ∣",
-            "for": r"∀ \forall",
-            "⟹": r"=> ==> ⇒ ⟹ \implies \Rightarrow \Longrightarrow",
-        },
-    ),
-    **_table("BAR", {"|": r"| \vert", "‖": r"|| ‖ ∥ \| \Vert \parallel"}),
-    **_table(
-        "OPEN",
-        {"(": "(", "[": r"[ \lbrack", "{": r"{ \{ \lbrace", "|": r"\lvert", "‖": r"\lVert"}
-        | {"⌊": r"⌊ \lfloor", "⌈": r"⌈ \lceil"},
-    ),
-    **_table(
-        "CLOSE",
-        {")": ")", "]": r"] \rbrack", "}": r"} \} \rbrace", "|": r"\rvert", "‖": r"\rVert"}
-        | {"⌋": r"⌋ \rfloor", "⌉": r"⌉ \rceil"},
-    ),
-}
-_UNSUPPORTED = re.compile(r"(arc)?(sin|cos|tan|cot)h?|sec|csc|lim|sup|int|det|mod|gcd|Pr|Var")
+_GAP = re.compile(r"\\\\(\[[^\]]*\])?|\\q?quad(?![A-Za-z])")
 _SKIPPED = re.compile(
-    r"""\s+|[$&~]|\\\\(\[[^\]]*\])?|\\[,;:!\ ()\[\]]
-    |\\(begin|end|label|tag|hspace)\*?\{[^{}]*\}
-    |\\(left|right|middle|[bB]igg?[lrm]?|q?quad|displaystyle|textstyle|(no)?limits|nonumber|notag)
-        (?![A-Za-z])(\.(?!\d))?""",
+    r"""\s+|[$&~\u00ad\u200b-\u200d\u2060-\u2062\ufeff]|\\[,;:!\ ()\[\]]
+    |%[^\n]*\n|(?<![A-Za-z])(np|numpy|math)\.(?=[a-z])
+    |\\begin\{(align(ed)?at|(IEEEeqn)?array)\*?\}\s*\{[^{}]*\}
+    |\\begin\{(equation|(fl)?align(ed)?|gather(ed)?|multline|split|eqnarray|(display)?math)\*?\}
+    |\\(end|label|tag|hspace)\*?\{[^{}]*\}
+    |\\(m?left|m?right|middle|[bB]igg?[lrm]?|displaystyle|textstyle|(no)?limits|nonumber|notag
+        |boxed|qedhere)(?![A-Za-z])(\.(?!\d))?""",
+    re.VERBOSE,
+)
+_LABEL = re.compile(r"(?<=[\w)\]}|!$.,])\s+\([1-9]\d*(\.\d+)?[a-z]?\)\s*$")
+_AWAITS_ITS_ARGUMENT = re.compile(
+    r"(?i)(log|ln|lg|exp|sqrt|abs|cosh|sinh|tanh|erfc?|floor|ceil|Phi|Gamma|[ΦΓ]|\b[hO]|left|big+l?"
+    r"|cdot|times|\\[lg]eq?|\\[lg]t)\}?(\s*[_^]\s*(\w+|\{[^{}]*\})|[\d₀-₉²³]+)*$"
+)
+_TEXT_WITH_MATHEMATICS = re.compile(r"(\\(?:text|mbox)\{)[^{}$]*(?:\$[^$]*\$[^{}$]*)+(\})")
+_FULL_STOP = re.compile(r"\.(?=\$*\s+[A-Z][a-z])")
+_TRANSPOSE = re.compile(r"\^\s*(\{)?\s*(?:\\top|\\intercal|⊤|\\mathsf\s*\{?T\}?)(?(1)\s*\})")
+_BOLD = re.compile(r"\\(?:boldsymbol|bm|vec|pmb)(?![A-Za-z])\s*(\{)?\s*(\\?[A-Za-z]+)(?(1)\s*\})")
+_SIZED_BAR = re.compile(r"\\(left|right|middle|[bB]igg?[lrm])\s*(\||\\\||\\[vV]ert(?![A-Za-z]))")
+_ANNOTATED = re.compile(
+    r"""\\(?:overset|underset|stackrel)\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}
+    \s*(\{)?\s*(?P<relation>\\[A-Za-z]+|[=<>≤≥])(?(1)\s*\})""",
+    re.VERBOSE,
+)
+_INDICATOR = re.compile(r"\\math(?:bf|bbm?|ds)\s*(?:\{1\}|1)|\\mathbb\s*\{I\}")
+_EXPECTATION = re.compile(r"\\math(?:bb|bf|sf)\s*(?:\{[EP]\}|[EP])|[𝔼ℙ]")
+_STAR = re.compile(r"[_^]\s*(\{)?(?:\*|\\star|\\ast)(?(1)\})")
+_SIGN_SCRIPT = re.compile(
+    r"""[_^](?:\{\s*(?:(?P<strict>\+\+)|\+|(?P<relation>\\geq?|≥|>=?)\s*(?P<end>[0-9]{1,9}))\s*\}
+    |\+(?![\w(]))|[₊⁺](?![⁰-⁹¹²³₀-₉])""",
     re.VERBOSE,
 )
 _STYLED = re.compile(
@@ -109,53 +50,93 @@ _STYLED = re.compile(
     r"\s*(?:\{([A-Za-z\s,]*)\}|([A-Za-z]))|\{\\(?:rm|sf)\s+([A-Za-z]+)\}"
 )
 _ACCENT = re.compile(r"\\(?:wide|over)?(hat|bar|line|tilde)(?![A-Za-z])\s*(\{)?\s*(\\?[A-Za-z]+)")
-_NUMBER = re.compile(r"([0-9]+\.[0-9]+|\.[0-9]+|[0-9]+)([eE][-+]?[0-9]+)?")
-_WORD = re.compile(r"log(?:2|10)(?=\()|chi2(?=\()|[A-Za-z]+")
-_SYMBOL = re.compile(r"\\[A-Za-z]+|==>|<=|=<|>=|==|!=|<~|>~|->|=>|\*\*|\|\||\\.|.", re.DOTALL)
+_NUMBER = re.compile(
+    r"[1-9][0-9]{0,2}((\{,\}|\\,)[0-9]{3}|,0[0-9]{2})+(?![0-9])"
+    r"|([0-9]+\.[0-9]+|\.[0-9]+|[0-9]+)([eE][-+]?[0-9]+)?"
+)
+_WORD = re.compile(r"log(?:2|10)(?=\(| [A-Za-z(])|chi2(?=\()|[A-Za-z]+")
+_SYMBOL = re.compile(
+    r"\\mid\\mid|\\[A-Za-z]+|\.\.\.|==>|[:<>=!]=|=<|<~|>~|->|=>|\*\*|\|\||\\.|.", re.DOTALL
+)
 # Shorter words, such as "in" and "mu", would be found in products of letters.
 _WORD_INSIDE = re.compile("(log|ln|exp|sqrt|min|max|cosh|sinh|tanh|epsilon|eps|delta|sigma)")
 _LONGEST_PRODUCT = 3
-_ENDS_A_VALUE = ("NUMBER", "NAME", "CLOSE", "BANG")
 
 
-def tokens(text: str) -> list[Token]:
-    """Raises InputError, with a caret, at what is no part of a formula."""
+def tokens(text: str, label: str = "") -> list[Token]:
+    """Raises InputError, with a caret, at what is no part of a formula. It ends in `label`."""
     if len(text) > MAX_LENGTH:
         raise Place(text, MAX_LENGTH, MAX_LENGTH).mistake(
             f"a formula may have up to {MAX_LENGTH:,} characters"
         )
     found: list[Token] = []
-    position, spaced = 0, False
-    while position < len(text):
-        if not text.startswith(("<~", ">~"), position) and (gap := _SKIPPED.match(text, position)):
+    position, spaced, end = 0, False, len(text) - len(label)
+    mixed = _TEXT_WITH_MATHEMATICS.finditer(text)
+    wrappers = dict(span for wrapper in mixed for span in (wrapper.span(1), wrapper.span(2)))
+    while position < end:
+        if position in wrappers:
+            position, spaced = wrappers[position], True
+            continue
+        if not _SIZED_BAR.match(text, position) and (gap := _SKIPPED.match(text, position)):
             # The space that ends a LaTeX command separates nothing.
             ends_command = gap[0].isspace() and re.search(r"\\[A-Za-z]+$", text[:position][-20:])
-            spaced |= not (ends_command or gap[0][1:2].isalpha())
+            spaced |= not (ends_command or gap[0][1:2].isalpha() or _is_invisible(gap[0]))
             position = gap.end()
             continue
         read = list(_read_at(text, position, found))
         position = read[-1].place.end
         read[0] = read[0]._replace(follows_space=spaced)
         found += (token for token in read if token.kind != "IGNORED")
-        spaced = False
-    while found and found[-1].value in (".", ",", ";"):
-        found.pop()
-    return _with_calls(_with_brackets(_with_primes(found)))
+        spaced = read[-1].kind == "GAP"
+    return arranged(list(words.with_qualities(found)))
+
+
+def label_of(text: str) -> str:
+    """Pasted from a PDF, a formula may be followed by its number."""
+    label = _LABEL.search(text, max(0, len(text) - 80))
+    return (
+        label[0] if label and not _AWAITS_ITS_ARGUMENT.search(text[: label.start()][-40:]) else ""
+    )
+
+
+def _is_invisible(gap: str) -> bool:
+    return unicodedata.category(gap[0]) == "Cf"
 
 
 def _read_at(text: str, start: int, earlier: list[Token]) -> Iterator[Token]:
     def place(match: re.Match[str]) -> Place:
         return Place(text, start, match.end())
 
-    if styled := _STYLED.match(text, start):
-        words = re.findall(r"[A-Za-z]+|,", styled[1] or styled[2] or styled[3] or "")
-        for word in words or ["all"]:
-            yield Token(*_SYMBOLS.get(word) or _WORDS.get(word, ("NAME", word)), place(styled))
+    if gap := _GAP.match(text, start):
+        yield Token("GAP", "", place(gap))
+    elif bar := _SIZED_BAR.match(text, start):
+        yield Token(_side_of(bar[1]), SYMBOLS[bar[2]][1], place(bar))
+    elif annotated := _ANNOTATED.match(text, start):
+        yield from _symbol(annotated["relation"], place(annotated))
+    elif indicator := _INDICATOR.match(text, start):
+        yield Token("NAME", "𝟙", place(indicator))
+    elif operator := _EXPECTATION.match(text, start):
+        raise place(operator).mistake("write an expectation or a probability as a sum, Σ p_i x_i")
+    elif star := _STAR.match(text, start):
+        yield Token("MARK", "star", place(star))
+    elif sign := _SIGN_SCRIPT.match(text, start):
+        yield Token("SCRIPT", "_", place(sign))
+        bound = sign["end"] and "≥>"[sign["relation"] == ">"] + sign["end"]
+        yield Token("NAME", ">0" if sign["strict"] else bound or "+", place(sign))
+    elif transpose := _TRANSPOSE.match(text, start):
+        yield Token("OPERATOR", "⊤", place(transpose))
+    elif stop := _FULL_STOP.match(text, start):
+        yield Token("SEPARATOR", ",", place(stop))
+    elif bold := _BOLD.match(text, start):
+        yield from _symbol(bold[2], place(bold))
+    elif styled := _STYLED.match(text, start):
+        inside = words.in_another_font(Place(text, *styled.span(styled.lastindex or 0)))
+        yield from (token._replace(place=place(styled)) for token in inside)
+        yield Token("IGNORED", "", place(styled))
+    elif not text.endswith(("_", "_{"), 0, start) and (phrase := words.phrase_at(text, start)):
+        yield phrase
     elif accent := _ACCENT.match(text, start):
-        word = accent[3].lstrip("\\")
-        end = accent.end() + bool(accent[2] and text.startswith("}", accent.end()))
-        name = f"{_GREEK.get(word, word)}_{accent[1].replace('line', 'bar')}"
-        yield Token("NAME", name, Place(text, start, end))
+        yield from _accented(accent)
     elif number := _NUMBER.match(text, start):
         yield _number(place(number), earlier)
     elif letters := _WORD.match(text, start):
@@ -165,7 +146,26 @@ def _read_at(text: str, start: int, earlier: list[Token]) -> Iterator[Token]:
     else:
         symbol = _SYMBOL.match(text, start)
         assert symbol is not None
-        yield from _symbol(place(symbol))
+        yield from _symbol(symbol[0], place(symbol))
+
+
+def _side_of(size: str) -> str:
+    if size == "left" or size.endswith("l"):
+        return "OPEN"
+    return "CLOSE" if size == "right" or size.endswith("r") else "SEPARATOR"
+
+
+def _accented(accent: re.Match[str]) -> Iterator[Token]:
+    text, word = accent.string, accent[3].lstrip("\\")
+    name = f"{GREEK.get(word, word)}_{accent[1].replace('line', 'bar')}"
+    rest = re.match(r"(?:_(\w))?\s*\}" if accent[2] else "", text[accent.end() :])
+    if rest is None:
+        raise Place(text, *accent.span()).mistake("an accent may cover one letter only")
+    place = Place(text, accent.start(), accent.end() + rest.end())
+    yield Token("NAME", name, place)
+    if rest.lastindex:
+        yield Token("SCRIPT", "_", place)
+        yield Token("NUMBER" if rest[1].isdecimal() else "NAME", rest[1], place)
 
 
 def _number(place: Place, earlier: list[Token]) -> Token:
@@ -173,26 +173,30 @@ def _number(place: Place, earlier: list[Token]) -> Token:
     kinds = [token.kind for token in earlier[-2:]]
     if kinds[-1:] == ["PAIR"] or kinds in (["PAIR", "NUMBER"], ["PAIR", "NAME"]):
         place = place._replace(end=place.start + 1)
-    return Token("NUMBER", place.typed, place)
+    return Token("NUMBER", re.sub(r"[{,}\\]", "", place.typed), place)
 
 
 def _letters(place: Place, earlier: list[Token]) -> Iterator[Token]:
     word = place.typed
-    if _UNSUPPORTED.fullmatch(word):
-        raise place.mistake(f"{word} is not among the functions that can be read")
-    if word in _WORDS:
-        yield Token(*_WORDS[word], place)
+    words.refuse_if_reserved(place)
+    if word in WORDS:
+        yield Token(*WORDS[word], place)
         return
+    if words.is_outside_dollars(place.text, place.start) and len(word) > 1:
+        raise words.unreadable(place)
     pieces = [piece for piece in _WORD_INSIDE.split(word) if piece]
-    if any(len(piece) > _LONGEST_PRODUCT and piece not in _WORDS for piece in pieces):
+    if any(len(piece) > _LONGEST_PRODUCT and piece not in WORDS for piece in pieces):
         if place.text.startswith("(", place.end):
             raise place.mistake(f"there is no function {word}; write {word}*(…) for a product")
+        following = re.compile(r"\s+(?=[A-Za-z])").match(place.text, place.end)
+        if following and not words.phrase_at(place.text, following.end()):
+            raise words.unreadable(place)
         yield Token("NAME", word, place)
         return
     start = place.start
     for piece in pieces:
-        for part in [piece] if piece in _WORDS else piece:
-            kind, value = _WORDS.get(part, ("NAME", part))
+        for part in [piece] if piece in WORDS else piece:
+            kind, value = WORDS.get(part, ("NAME", part))
             yield Token(kind, value, Place(place.text, start, start + len(part)))
             start += len(part)
     # A digit that sticks to a letter numbers it: x1.
@@ -216,87 +220,23 @@ def _unicode_script(text: str, start: int) -> Iterator[Token]:
     yield Token("SCRIPT", script, place)
     yield Token("OPEN", "{", place)
     for piece in re.findall(r"[0-9]+|.", unicodedata.normalize("NFKC", place.typed)):
-        kind = "NUMBER" if piece.isdigit() else "NAME"
-        yield Token(*_SYMBOLS.get(piece, (kind, piece)), place)
+        kind, value = SYMBOLS.get(piece, ("NUMBER" if piece.isdigit() else "NAME", piece))
+        yield Token(kind, value, place)
     yield Token("CLOSE", "}", place)
 
 
-def _symbol(place: Place) -> Iterator[Token]:
-    typed = place.typed
+def _symbol(typed: str, place: Place) -> Iterator[Token]:
     plain = unicodedata.normalize("NFKC", typed)
-    if known := _SYMBOLS.get(typed) or _SYMBOLS.get(plain) or _WORDS.get(typed[1:]):
+    if known := SYMBOLS.get(typed) or SYMBOLS.get(plain) or WORDS.get(typed[1:]):
         yield Token(*known, place)
-    elif typed in (".", "'", "′"):
-        yield Token("MARK", typed, place)
     elif re.fullmatch("[0-9]+⁄[0-9]+", plain):
-        above, below = plain.split("⁄")
-        yield from (Token(*t, place) for t in (("PAIR", "/"), ("NUMBER", above), ("NUMBER", below)))
+        yield Token("PAIR", "/", place)
+        yield from (Token("NUMBER", digits, place) for digits in plain.split("⁄"))
     elif len(plain) == 1 and plain.isalpha() and plain.isidentifier():
         yield Token("NAME", plain, place)
+    elif typed == r"\begin":
+        raise place.mistake("this environment cannot be read; ask about one formula at a time")
     elif typed.startswith("\\"):
         raise place.mistake(f"the command {typed} cannot be read; write it out, if it is a macro")
     else:
         raise place.mistake(f"the character {typed!r} is no part of a formula")
-
-
-def _with_primes(found: list[Token]) -> list[Token]:
-    kept: list[Token] = []
-    for token in found:
-        if token.kind != "MARK":
-            kept.append(token)
-        elif token.value != "." and kept and kept[-1].kind == "NAME":
-            name = kept.pop()
-            kept.append(
-                name._replace(value=f"{name.value}_prime", place=name.place.to(token.place))
-            )
-        else:
-            raise token.place.mistake(f"{token.value!r} was not expected here")
-    return kept
-
-
-def _with_brackets(found: list[Token]) -> list[Token]:
-    """Decide whether each bar opens, closes or separates, and see that brackets are closed."""
-    kept: list[Token] = []
-    opened: list[int] = []
-    for token in found:
-        if token.kind == "BAR":
-            token = token._replace(kind=_role_of_bar(token, kept, opened))
-        if token.kind == "OPEN":
-            opened.append(len(kept))
-            if len(opened) > MAX_NESTING:
-                raise token.place.mistake(f"brackets may be nested up to {MAX_NESTING} deep")
-        elif token.kind == "CLOSE":
-            if not opened:
-                raise token.place.mistake("this closes a bracket that was not opened")
-            opened.pop()
-        kept.append(token)
-    if opened:
-        raise kept[opened[-1]].place.mistake("this bracket is not closed")
-    return kept
-
-
-def _role_of_bar(bar: Token, earlier: list[Token], opened: list[int]) -> str:
-    if not earlier or earlier[-1].kind not in _ENDS_A_VALUE:
-        return "OPEN"
-    if opened and earlier[opened[-1]].value == bar.value:
-        return "CLOSE"
-    if not opened:
-        return "SEPARATOR" if any(token.value == "⊥" for token in earlier) else "OPEN"
-    before = {token.value for token in earlier[max(0, opened[-1] - 5) : opened[-1]]}
-    divides = earlier[opened[-1]].value in "([" and before & {"H", "I", "D", "KL", "kl"}
-    return "SEPARATOR" if divides or bar.value == "‖" else "OPEN"
-
-
-def _with_calls(found: list[Token]) -> list[Token]:
-    """Mark the functions that a bracket follows, and make names of the words in subscripts."""
-    kept = []
-    for position, token in enumerate(found):
-        before = "".join(t.value for t in found[max(0, position - 2) : position])
-        following = found[position + 1] if position + 1 < len(found) else None
-        if token.kind == "FUNCTION" and before.endswith(("_", "_{")):
-            token = token._replace(kind="NAME")
-        elif token.kind == "FUNCTION" and following and following.kind == "OPEN":
-            has_degree = token.place.typed == r"\sqrt" and following.value == "["
-            token = token._replace(kind="PAIR" if has_degree else "CALL")
-        kept.append(token)
-    return kept

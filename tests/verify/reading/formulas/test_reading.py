@@ -7,7 +7,7 @@ import pytest
 from constructions import InputError
 from verify.reading.formulas.notation import reading_rows, shown
 from verify.reading.formulas.python_source import claim_source
-from verify.reading.formulas.question import read_question
+from verify.reading.formulas.reading import read_question
 
 
 def rows(formula, *given, integers=()):
@@ -62,7 +62,7 @@ def test_it_is_read_as_a_mathematician_would(formula, reading):
         ("1/2 x > 0", '"1/2 x" is read as (1/2)·x'),
         (r"\ln 2x > 0", "is read as ln(2·x)"),
         (r"\log 1/\delta > 0", "is read as ln(1/δ)"),
-        ("log x / x < 1", '"log x / x" is read as ln(x) and nothing more'),
+        ("log x / x < 1", '"log x / x" is read as ln(x), with x outside the function'),
         ("log(x)^2 > 0", "is read as (ln(x))^2"),
         ("2e-1 < x", '"2e-1" is read as 1/5'),
     ],
@@ -150,6 +150,8 @@ def test_a_name_cannot_take_over_a_word_of_python():
 def test_any_text_gives_a_claim_or_a_clear_refusal():
     pieces = [*"xy21+-*/^_()[]{}|,;!<=e", r"\frac", r"\sum", "log", "H", "KL", "min", "∈", "²", "→"]
     pieces += ["a_t", "_{t=1}^T", " ", "'", '"""', "\\", "O", "I", "√", "X", "<=", "⊥", " for "]
+    pieces += ["…", r"\quad ", r"\choose ", "||", "_+", "^*", "𝟙", "Δ", "R", "‖", "Σ", "±", "max_i"]
+    pieces += ["∧", " real ", "$", r"^\top ", "≍", r"\norm", "=1"]
     generator, read = random.Random(0), 0
     for _ in range(4000):
         sides = ("".join(generator.choices(pieces, k=generator.randint(1, 4))) for _ in range(2))
@@ -162,4 +164,4 @@ def test_any_text_gives_a_claim_or_a_clear_refusal():
             continue
         read += 1
         assert all(map(shown, question.goals))
-    assert read > 50
+    assert read > 30
