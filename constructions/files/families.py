@@ -7,7 +7,7 @@ from typing import Unpack
 from constructions.errors import InputError
 from constructions.files.constraints import constrained_family, describes_constraint
 from constructions.files.masses import family_of_table, positions_in
-from constructions.files.options import Options, Reading
+from constructions.files.options import ReaderOptions, Reading
 from constructions.files.sources import as_table, labels_under, load, naming
 from constructions.files.tables import Axis, Table
 from constructions.files.values import table_of_value
@@ -16,7 +16,7 @@ from constructions.measures.family import DistributionClass
 from constructions.measures.space import SpaceLike, as_space, same_space
 
 
-def read_family(source: object, **options: Unpack[Options]) -> DistributionClass:
+def read_family(source: object, **options: Unpack[ReaderOptions]) -> DistributionClass:
     """The family in a CSV or JSON file, or in a list, a dict, a numpy array or a pandas frame.
 
     Each row is a member. A header of labels and a first column of names are optional. A number
@@ -54,7 +54,7 @@ def read_family(source: object, **options: Unpack[Options]) -> DistributionClass
 
 
 def read_distribution(
-    source: object, space: SpaceLike | None = None, **options: Unpack[Options]
+    source: object, space: SpaceLike | None = None, **options: Unpack[ReaderOptions]
 ) -> Distribution:
     """One distribution, such as a base measure, written as one row or as one column.
 

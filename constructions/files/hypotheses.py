@@ -5,14 +5,14 @@ from typing import Unpack
 from constructions.errors import InputError
 from constructions.files.cells import brief
 from constructions.files.masses import positions_in
-from constructions.files.options import Options, Reading
+from constructions.files.options import ReaderOptions, Reading
 from constructions.files.sources import as_table, load, naming
 from constructions.learning.classes import HypothesisClass
 from constructions.measures.space import Space, SpaceLike, as_space, same_space
 
 
 def read_class(
-    source: object, space: SpaceLike | None = None, **options: Unpack[Options]
+    source: object, space: SpaceLike | None = None, **options: Unpack[ReaderOptions]
 ) -> HypothesisClass:
     """The class with one function for each row of 0s and 1s, from a file or a Python value.
 

@@ -16,7 +16,7 @@ _DELIMITER_NAMES = {
 }
 
 
-class Options(TypedDict, total=False):
+class ReaderOptions(TypedDict, total=False):
     """The keywords of the readers; `read_family` describes them."""
 
     header: bool | None

@@ -21,6 +21,10 @@ class ThresholdReduction:
     """Index a stands for the set ``sets[a]`` and for ``members[a]``, which puts mass on it.
 
     Build one with `threshold_reduction`. Indices are 0…K−1.
+
+    >>> from constructions import diracs
+    >>> len(threshold_reduction([[0], [1]], list(diracs(2))).sets)
+    2
     """
 
     sets: tuple[Event, ...]

@@ -12,7 +12,7 @@ import typer
 from verify.report.typeset.text import printable
 
 if TYPE_CHECKING:
-    from constructions.files.options import Options
+    from constructions.files.options import ReaderOptions
     from constructions.measures.family import DistributionClass
 
 FamilyFile = Annotated[
@@ -72,7 +72,7 @@ class FamilyOptions(NamedTuple):
         from constructions.files.constraints import constrained_family, tolerance_in_words
         from constructions.files.families import read_distribution, read_family
 
-        options: Options = {
+        options: ReaderOptions = {
             **self.for_companion(path),
             "transpose": self.transpose,
             "header": self.header,
@@ -92,7 +92,7 @@ class FamilyOptions(NamedTuple):
             return constrained_family(read_distribution(path, **options), constraint)
         return read_family(path, **options)
 
-    def for_companion(self, path: Path) -> "Options":
+    def for_companion(self, path: Path) -> "ReaderOptions":
         """The options that also hold for a file that goes with the family, such as its base."""
         return {
             "normalize": self.normalize,

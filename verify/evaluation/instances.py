@@ -16,7 +16,7 @@ from verify.claims.domains.scope import Scope, SpaceName, numbered_space
 from verify.claims.domains.source import DEFAULT_MAX_POINTS, Far, SeededSource, Source
 from verify.claims.values import Json
 from verify.evaluation.options import Options
-from verify.evaluation.survey import Survey
+from verify.evaluation.survey import SurveyingSource
 from verify.outcomes.reach import DIMENSION
 from verify.outcomes.witness import Boundary
 
@@ -67,9 +67,9 @@ class Inputs:
             self._pin(options.family)
         self._unpinned = [name for name in claim.inputs if name not in self.pinned]
 
-    def surveyed(self, far: Far | None = None) -> Survey:
+    def surveyed(self, far: Far | None = None) -> SurveyingSource:
         """What the domains ask for in a few draws."""
-        survey = Survey(self.points)
+        survey = SurveyingSource(self.points)
         survey.far = far
         for _ in range(_SURVEY_DRAWS):
             survey.begin()

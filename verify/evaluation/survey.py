@@ -8,7 +8,7 @@ from verify.claims.domains.scope import Points, SpaceName
 from verify.claims.domains.source import SeededSource
 
 
-class Survey(SeededSource):
+class SurveyingSource(SeededSource):
     def __init__(self, points: tuple[int, int]) -> None:
         super().__init__("survey", points=points)
         self.fixed: dict[SpaceName, set[Space]] = {}

@@ -43,7 +43,7 @@ class SpaceSize:
 
 
 @dataclass(frozen=True)
-class Extent:
+class ListedExtent:
     """How far these inputs were listed, in their domain's own words."""
 
     inputs: tuple[str, ...]
@@ -55,7 +55,7 @@ class Listing:
     """A scope that was gone through completely. With `or_fewer`, so were all smaller spaces."""
 
     spaces: tuple[SpaceSize, ...] = ()
-    extents: tuple[Extent, ...] = ()
+    extents: tuple[ListedExtent, ...] = ()
     or_fewer: bool = False
 
 

@@ -1,6 +1,6 @@
 """Lemma 15: the coupling of Lemma 5, from a guarantee at one scale only."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -111,15 +111,20 @@ def density_exists(
     repairs="lemma-15.density-exists",
     reading="The other steps of the proof are checked with the density read in this way.",
     instances=400,
+    mutants=[{"replaced": lambda mu, mu0, *scales: _replaced(mu, mu0, *scales) & mu0.support}],
     **ROUND,
 )
 def singular_part(
-    mu0: Distribution, mu: Distribution, epsilon: Fraction, eta: Fraction
+    mu0: Distribution,
+    mu: Distribution,
+    epsilon: Fraction,
+    eta: Fraction,
+    replaced: Callable[..., Event] = _replaced,
 ) -> Assertions:
     r"""Read $d\mu_t/d\mu_0$ as $+\infty$ on the singular part of $\mu_t$. Then $A_t$ holds that
     part, so $\tilde\mu_t$ has a density."""
     null = ~mu0.support
-    return ge(mu(null & _replaced(mu, mu0, epsilon, eta)), mu(null), "A_t holds the singular part")
+    return ge(mu(null & replaced(mu, mu0, epsilon, eta)), mu(null), "A_t holds the singular part")
 
 
 @claim(

@@ -144,10 +144,11 @@ def block_size(n: int) -> Assertions:
     source=PROOF,
     n=integers(1),
     instances=100,
+    mutants=[{"extra": 0}],
 )
-def larger_block_size(n: int) -> Assertions:
+def larger_block_size(n: int, extra: int = 1) -> Assertions:
     r"""Among $2^{2n+1}$ sets, the first part with $\delta = 2^{-n}$ guarantees $2^n$."""
-    N, delta = note("N", 2 ** (2 * n + 1)), note("δ", Fraction(1) / 2**n)
+    N, delta = note("N", 2 ** (2 * n + extra)), note("δ", Fraction(1) / 2**n)
     return ge(N * delta / 2, 2**n, "Nδ/2 ≥ 2^n")
 
 

@@ -55,12 +55,18 @@ def _equation_2(U: Family, epsilon: Fraction, mu_eps: Measure) -> Iterator[State
             yield le(note(f"μ_U({A})", U.envelope(A)), bound, "μ_U(A) ≤ ε + μ^ε(A)")
 
 
-@claim(id="lemma-2.eq-2", epsilon=SCALES, instances=300, **EQUATION_2)
-def eq_2(U: Family, epsilon: Fraction) -> Iterator[Statement]:
+@claim(
+    id="lemma-2.eq-2",
+    epsilon=SCALES,
+    instances=300,
+    mutants=[{"weight": Fraction(1, 4)}],
+    **EQUATION_2,
+)
+def eq_2(U: Family, epsilon: Fraction, weight: Fraction | int = 2) -> Iterator[Statement]:
     r"""After a run that ends at step $n$, $\mu^\epsilon = \frac{2}{\epsilon} \sum_{j \le n} \mu_j$
     has $\mu_U(A) \le \epsilon + \mu^\epsilon(A)$ for all $A$."""
     mu = _finished_run(U, epsilon, "printed")
-    return _equation_2(U, epsilon, lambda A: 2 / epsilon * sum(mu_j(A) for mu_j in mu))
+    return _equation_2(U, epsilon, lambda A: weight / epsilon * sum(mu_j(A) for mu_j in mu))
 
 
 @claim(

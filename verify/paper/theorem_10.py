@@ -1,6 +1,6 @@
 """Theorem 10: an upper bound on the regret, from the fragmentation number."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 
@@ -131,14 +131,20 @@ def ladders(d: int, L: int) -> Assertions:
     epsilon=SMALL_SCALES,
     x=lambda U: adaptive_processes(U, max_horizon=2),
     instances=150,
+    mutants=[{"smoothness": lambda epsilon, N: Fraction(1)}],
 )
-def coupling(U: Family, epsilon: Fraction, x: AdaptiveProcess) -> Iterator[Statement]:
+def coupling(
+    U: Family,
+    epsilon: Fraction,
+    x: AdaptiveProcess,
+    smoothness: Callable[[Fraction, int], Fraction] = lambda epsilon, N: epsilon / (4 * N**2),
+) -> Iterator[Statement]:
     r"""Lemma 15, applied to the $\mu_\epsilon$ of Lemma 9, couples a $U$-constrained sequence with
     an $\epsilon/(4N^2)$-smooth one, with $P(\tilde x_t \ne x_t \mid \text{past}) \le 2\epsilon$."""
     base = scale_base_measure(U, epsilon, pick=free_picks(U))
     N, mu_eps = note("N", base.fragments), note("μ_ε", base.measure)
     coupled = light_point_coupling(x, mu_eps, epsilon / N**2, 2 * epsilon)
-    yield from smooth_with_few_dummies(coupled, epsilon / (4 * N**2), 2 * epsilon)
+    yield from smooth_with_few_dummies(coupled, smoothness(epsilon, N), 2 * epsilon)
 
 
 @claim(

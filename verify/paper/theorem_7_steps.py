@@ -124,11 +124,12 @@ def inequality_i(kept: Fraction, k: int, Delta: Fraction, L: Fraction) -> Assert
     rho=rationals(0, "1/2"),
     k=lambda T, rho: integers(2 * rho * T // 1 + 1, T),
     instances=300,
+    mutants=[{"logarithms": Fraction(1, 8)}],
 )
-def eq_10(T: int, rho: Fraction, k: int) -> Assertions:
+def eq_10(T: int, rho: Fraction, k: int, logarithms: Fraction | int = 2) -> Assertions:
     r"""If each round is a dummy with conditional probability at most $\rho(\epsilon)$, then with
     probability at least $1 - \delta$ there are at most $2\rho(\epsilon) T + 2 \ln(1/\delta)$."""
-    delta = note("δ", exp((2 * rho * T - k) / 2))
+    delta = note("δ", exp((2 * rho * T - k) / logarithms))
     return le(binomial(T, rho)(range(k, T + 1)), delta, "P(k dummies or more) ≤ δ", trivial=1)
 
 

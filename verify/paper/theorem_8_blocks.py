@@ -87,16 +87,14 @@ def blocks(N: int, d: int) -> Iterator[Statement]:
     reading="x stands for id/N, which lies in (0, d], and j is its ceiling. So i is in the block "
     "I_k exactly when k − 1 < x ≤ k.",
     d=integers(1),
-    j=integers(None, None),
-    part=rationals(0, 1, open_low=True),
+    x=lambda d: rationals(0, d, open_low=True),
     k=integers(1),
     instances=600,
     proof_effort=1,
 )
-def blocks_repaired(d: int, j: int, part: Fraction, k: int) -> Iterator[Statement]:
+def blocks_repaired(d: int, x: Fraction, k: int) -> Iterator[Statement]:
     r"""The blocks $I_j = \{i \in [N] : (j-1)N/d < i \le jN/d\}$ split $[N]$."""
-    x = note("x", j - 1 + part)
-    require("i is in [N]", chain(0).lt(x).le(d))
+    j = note("j", ceil(x))
     yield from chain(1).le(j, "j ≥ 1").le(d, "j ≤ d")
     yield step("no other block holds i", implies(for_all((k - 1 < x, x <= k)), k == j))
 

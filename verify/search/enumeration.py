@@ -8,7 +8,7 @@ from verify.claims.domains.scope import Scope
 from verify.evaluation.evaluator import Evaluation, Evaluator
 from verify.evaluation.instances import Inputs, Instance, NotListableError
 from verify.evaluation.pickers import AllPicks
-from verify.outcomes.reach import Extent, Listing, SpaceSize
+from verify.outcomes.reach import ListedExtent, Listing, SpaceSize
 from verify.search.ranges import identity
 from verify.search.tally import Recorder
 
@@ -47,7 +47,7 @@ def listing(
             inputs_by_limit.setdefault(limit, []).append(name)
     return Listing(
         tuple(map(SpaceSize, sizes, inputs.free)),
-        tuple(Extent(tuple(names), limit) for limit, names in inputs_by_limit.items()),
+        tuple(ListedExtent(tuple(names), limit) for limit, names in inputs_by_limit.items()),
         or_fewer,
     )
 

@@ -20,7 +20,7 @@ from verify.outcomes.witness import Minimality
 from verify.search.enumeration import MAX_ENUMERATED, listing
 from verify.search.hill_climber import Scored, uphill
 from verify.search.tight_premises import MOST_TIGHTENINGS, PremiseTightener
-from verify.search.work import Effort, WorkExceeded
+from verify.search.work import WorkAllowance, WorkExceeded
 
 Order: TypeAlias = tuple[int, int, int, int, int]
 
@@ -64,7 +64,11 @@ class Shrinker:
         work: int = SHRINKING_WORK,
     ) -> None:
         # A long witness has too many simplifications to try, and its first few matter most.
-        self._effort = Effort(work // 3) if _is_large(failure.instance) else Effort(work, stretch=6)
+        self._effort = (
+            WorkAllowance(work // 3)
+            if _is_large(failure.instance)
+            else WorkAllowance(work, stretch=6)
+        )
         self._evaluator = evaluator
         self._inputs = evaluator.inputs
         self._source = self._inputs.source(seed, evaluator.focus.interior)

@@ -182,7 +182,7 @@ def with_peak_memory(compute: Callable[[], T]) -> tuple[T, int]:
             tracemalloc.stop()
 
 
-class Effort:
+class WorkAllowance:
     """An allowance of work for many like computations. Only a few of them need be measured."""
 
     _EVERY = 32

@@ -35,7 +35,8 @@ from verify.symbolic.unknowns import Unknowns
 P = TypeVar("P", bound=SymbolicPath)
 
 MAX_PATHS = 100_000
-LONGEST_MESSAGE = 160
+_SIGNS_OF_AN_UNKNOWN = ("Symbol", "Truth", "needs rational masses", "must be a rational number")
+_LONGEST_MESSAGE = 160
 
 _PATH_COST = 500
 # A claim that asks for few instances is slow to run, in ways that the budget does not see.
@@ -185,10 +186,14 @@ class Tracer:
 
     def _raised(self, error: BaseException, unknowns: Unknowns) -> Obstacle:
         report = error_report(error, None, self._claim.body)
-        message = report.message.partition("; ")[0][:LONGEST_MESSAGE]
+        reason = f"{why_it_raised(report.message)} ({report.location})"
         if isinstance(error, TooLargeError):
-            return Exhausted(f"on unknowns it raises {message} ({report.location})")
-        if any(name in message for name in ("Symbol", "Truth", "needs rational masses")):
-            what = "it calls a function that needs a known number, and is given an unknown"
-            return Refusal(f"{what} ({report.location})", unknowns.scalars)
-        return Refusal(f"on unknowns it raises {message} ({report.location})", unknowns.scalars)
+            return Exhausted(reason)
+        return Refusal(reason, unknowns.scalars)
+
+
+def why_it_raised(message: str) -> str:
+    """In the user's terms: a message that names our stand-ins would mean nothing to them."""
+    if any(name in message for name in _SIGNS_OF_AN_UNKNOWN):
+        return "it calls a function that needs a known number, and is given an unknown"
+    return f"on unknowns it raises {message.partition('; ')[0][:_LONGEST_MESSAGE]}"

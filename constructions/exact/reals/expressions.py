@@ -121,7 +121,7 @@ BALL_OPERATIONS: dict[str, Callable[..., Ball]] = {
 }
 
 
-class Expression(NonRational):
+class RealExpression(NonRational):
     """An operation on operands, with a low-precision ball that settles most comparisons."""
 
     __slots__ = ("_ball", "_operands", "_operation")
@@ -131,7 +131,7 @@ class Expression(NonRational):
     _operation: str
 
 
-def compile_program(root: Expression) -> list[Step]:
+def compile_program(root: RealExpression) -> list[Step]:
     """The steps of `root`, which comes last. Subformulas of equal structure share one step."""
     steps: dict[Step, int] = {}
     positions: dict[int, int] = {}

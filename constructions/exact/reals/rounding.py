@@ -5,12 +5,12 @@ from fractions import Fraction
 from typing import Any, cast
 
 from constructions.errors import FloatError, InputError
-from constructions.exact.reals.expressions import Expression, compile_program
+from constructions.exact.reals.expressions import RealExpression, compile_program
 from constructions.exact.reals.signs import nearest_float, nearest_integer
 from constructions.exact.strict import CONVERSION_ADVICE, is_strict, ratio
 
 
-class Roundable(Expression):
+class Roundable(RealExpression):
     """The conversions of `Real`, which brings the arithmetic and the order that they use."""
 
     __slots__ = ()

@@ -6,7 +6,7 @@ from constructions.smoothness.packing.problem import UNIT, Covering
 from constructions.smoothness.packing.proofs import Cases, Proof, Weights
 
 
-class Bounds:
+class PackingBounds:
     """Covers from below. From above: weights, then a proof by cases, then an exhaustive search."""
 
     def __init__(self, problem: Covering) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from constructions.smoothness.packing.bounds import Bounds
+from constructions.smoothness.packing.bounds import PackingBounds
 from constructions.smoothness.packing.greedy import greedy_covers
 from constructions.smoothness.packing.knapsack import Knapsack
 from constructions.smoothness.packing.pool import CoverPool
@@ -26,7 +26,7 @@ _SURPLUS_AFTER_A_FAILURE = 0.05
 class BranchAndPrice:
     """Tightens `bounds` in place, until they meet or the budget raises OutOfWorkError."""
 
-    def __init__(self, bounds: Bounds, budget: Budget) -> None:
+    def __init__(self, bounds: PackingBounds, budget: Budget) -> None:
         self.bounds, self.problem, self.budget = bounds, bounds.problem, budget
         problem = self.problem
         self.knapsacks = list(map(Knapsack, problem.rows, problem.demands))

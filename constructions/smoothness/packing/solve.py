@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from constructions.errors import TooLargeError
-from constructions.smoothness.packing.bounds import Bounds
+from constructions.smoothness.packing.bounds import PackingBounds
 from constructions.smoothness.packing.greedy import greedy_covers
 from constructions.smoothness.packing.problem import UNIT, Budget, Covering, OutOfWorkError, lifted
 from constructions.smoothness.packing.search import CoverSearch
@@ -39,7 +39,7 @@ class Solution:
     alone: list[int]
     points: list[int]
     rows: list[int]
-    core: Bounds | None
+    core: PackingBounds | None
 
     @property
     def covers(self) -> list[int]:
@@ -66,7 +66,7 @@ def solve(problem: Covering, budget: Budget, progress: Progress | None = None) -
             f"N(ε) is computed with up to {MAX_LIGHT_POINTS:,} points of envelope below ε, not "
             f"{len(points):,}; merging points gives a lower bound"
         )
-    bounds = Bounds(problem.restricted(rows, points))
+    bounds = PackingBounds(problem.restricted(rows, points))
     if progress is not None:
         bounds.report = lambda lower, upper: progress(len(alone) + lower, len(alone) + upper)
     _close(bounds, budget)
@@ -75,7 +75,7 @@ def solve(problem: Covering, budget: Budget, progress: Progress | None = None) -
     return Solution(alone, points, rows, bounds)
 
 
-def _close(bounds: Bounds, budget: Budget) -> None:
+def _close(bounds: PackingBounds, budget: Budget) -> None:
     problem = bounds.problem
     bounds.offer(greedy_covers(problem))
     if not bounds.closed and problem.size <= _SEARCH_POINTS:
@@ -99,7 +99,7 @@ def _close(bounds: Bounds, budget: Budget) -> None:
         bounds.settle(bounds.lower + 1, None)
 
 
-def _allot(bounds: Bounds, budget: Budget) -> None:
+def _allot(bounds: PackingBounds, budget: Budget) -> None:
     """Ever wider allotments, which settle most problems whose covers have many points."""
     if bounds.problem.size < _ALLOTTED_POINTS_PER_COVER * bounds.upper:
         return
@@ -116,7 +116,7 @@ def _allot(bounds: Bounds, budget: Budget) -> None:
             count -= 1
 
 
-def with_best_proof(bounds: Bounds) -> Bounds:
+def with_best_proof(bounds: PackingBounds) -> PackingBounds:
     """The same bounds, with as much as possible of the upper one resting on a checkable proof."""
     if bounds.proved > bounds.upper:
         from constructions.smoothness.packing.pricing import BranchAndPrice

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from verify.search.floats.landscape import Landscape, Reading
+from verify.search.floats.landscape import Landscape, SideValues
 from verify.search.floats.operations import Floats
 from verify.search.floats.quasi_newton import minimize
 
@@ -47,7 +47,7 @@ class Descent:
         self._floor = -np.inf if to_the_end and not landscape.premises else _LOWEST_SLACK
         self._observe(reading)
 
-    def _observe(self, reading: Reading) -> None:
+    def _observe(self, reading: SideValues) -> None:
         self.reading = reading
         self.margins = self.landscape.margins(reading)
         small, large = (self._pursued(side) for side in (reading.small, reading.large))
@@ -97,7 +97,7 @@ class Descent:
         self.positions = self.landscape.chart.whole(self.positions)
         self.moves_integers = False
 
-    def _pressure(self, reading: Reading) -> Floats:
+    def _pressure(self, reading: SideValues) -> Floats:
         pressure = self._multipliers + self._stiffness * (reading.excess + self._clearance)
         return np.where(self.landscape.equalities[:, None], pressure, np.maximum(pressure, 0))
 
@@ -122,7 +122,7 @@ class Descent:
         gradient[~np.isfinite(gradient)] = 0
         return np.where(np.isfinite(value), value, np.inf), gradient
 
-    def _slack(self, reading: Reading) -> tuple[Floats, tuple[Floats, Floats]]:
+    def _slack(self, reading: SideValues) -> tuple[Floats, tuple[Floats, Floats]]:
         """Half the log of the ratio, or the scaled difference, and its slopes in the two sides."""
         small, large, gap = map(self._pursued, (reading.small, reading.large, reading.gap))
         mean = 2 * np.sqrt(np.abs(small)) * np.sqrt(np.abs(large))

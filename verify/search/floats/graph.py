@@ -24,18 +24,18 @@ _SPECIAL_POWERS = {2.0: "square", 0.5: "sqrt"}
 
 
 @dataclass(eq=False, slots=True)
-class Node:
+class GraphNode:
     """A "running" (sum) or a "sorted" has one "entry" for each operand, and no value of its own.
 
     A "dot" is the sum of the products of its operands, taken in pairs.
     """
 
     operation: str
-    operands: list[Node] = field(default_factory=list)
+    operands: list[GraphNode] = field(default_factory=list)
     depth: int = 0
     constant: float | None = None
-    entries: list[Node] = field(default_factory=list)
-    owner: Node | None = None
+    entries: list[GraphNode] = field(default_factory=list)
+    owner: GraphNode | None = None
     row: int = -1
 
 
@@ -43,12 +43,12 @@ class Graph:
     """`nodes` lists what has to be computed, each after its operands."""
 
     def __init__(self, roots: Sequence[Term], names: Sequence[str]) -> None:
-        self.inputs = {name: Node("variable") for name in names}
-        self.nodes: list[Node] = []
+        self.inputs = {name: GraphNode("variable") for name in names}
+        self.nodes: list[GraphNode] = []
         self.functions: dict[str, Pointwise] = dict(POINTWISE)
-        self.constants: dict[float, Node] = {}
-        self._sorted: dict[tuple[Node, ...], Node] = {}
-        self._made: dict[Term, Node] = {}
+        self.constants: dict[float, GraphNode] = {}
+        self._sorted: dict[tuple[GraphNode, ...], GraphNode] = {}
+        self._made: dict[Term, GraphNode] = {}
         terms = in_order(roots)
         uses = Counter(roots)
         user = {}
@@ -75,12 +75,12 @@ class Graph:
             pending += parts
         self.nodes = [node for node in self.nodes if node in needed]
 
-    def constant(self, value: float) -> Node:
+    def constant(self, value: float) -> GraphNode:
         if value not in self.constants:
-            self.constants[value] = Node("constant", constant=value)
+            self.constants[value] = GraphNode("constant", constant=value)
         return self.constants[value]
 
-    def _lower(self, term: Term) -> Node:
+    def _lower(self, term: Term) -> GraphNode:
         operation, first = term.operation, term.operands[0] if term.operands else None
         if operation == "number":
             return self.constant(approximate(first))
@@ -106,7 +106,7 @@ class Graph:
             return self._pointwise(special, operands[:1])
         return self._pointwise(operation, operands)
 
-    def _flattened(self, term: Term) -> list[Node]:
+    def _flattened(self, term: Term) -> list[GraphNode]:
         operands, pending = [], term.parts[::-1]
         while pending:
             if (part := pending.pop()) in self._inlined:
@@ -115,11 +115,11 @@ class Graph:
                 operands.append(self._made[part])
         return operands
 
-    def _add(self, operation: str, operands: list[Node]) -> Node:
-        self.nodes.append(Node(operation, operands, 1 + max(node.depth for node in operands)))
+    def _add(self, operation: str, operands: list[GraphNode]) -> GraphNode:
+        self.nodes.append(GraphNode(operation, operands, 1 + max(node.depth for node in operands)))
         return self.nodes[-1]
 
-    def _pointwise(self, operation: str, operands: list[Node]) -> Node:
+    def _pointwise(self, operation: str, operands: list[GraphNode]) -> GraphNode:
         if operation == "-" and (shorter := self._shorter_difference(*operands)):
             return shorter
         if any(node.constant is None for node in operands):
@@ -128,7 +128,7 @@ class Graph:
         self.functions[operation].value(*(np.float64(n.constant) for n in operands), out=result)
         return self.constant(float(result))
 
-    def _shorter_difference(self, first: Node, second: Node) -> Node | None:
+    def _shorter_difference(self, first: GraphNode, second: GraphNode) -> GraphNode | None:
         """x·log a − x·log b as x·log(a/b), which is quicker and loses fewer digits."""
         if first.operation == second.operation == "log":
             return self._add("log", [self._add("/", [*first.operands, *second.operands])])
@@ -137,7 +137,7 @@ class Graph:
             return self._add("*", [first.operands[0], difference])
         return None
 
-    def _reduction(self, operation: str, operands: list[Node]) -> Node:
+    def _reduction(self, operation: str, operands: list[GraphNode]) -> GraphNode:
         known = [node.constant for node in operands if node.constant is not None]
         folded = float(REDUCTIONS[operation].reduce(known, initial=NEUTRAL[operation]))
         operands = [node for node in operands if node.constant is None]
@@ -155,7 +155,7 @@ class Graph:
             return self._add("dot", [factor for node in operands for factor in node.operands])
         return self._add(operation, operands)
 
-    def _running_sum(self, earlier: Node, addend: Node) -> Node:
+    def _running_sum(self, earlier: GraphNode, addend: GraphNode) -> GraphNode:
         """Partial sums are one step, where one after another they would be hundreds."""
         run = earlier.owner
         if run and run.operation == "running":
@@ -168,7 +168,7 @@ class Graph:
             return _entry(run)
         return self._add("+", [earlier, addend])
 
-    def _ranking(self, operands: list[Node]) -> Node:
+    def _ranking(self, operands: list[GraphNode]) -> GraphNode:
         if (key := tuple(operands)) not in self._sorted:
             self._sorted[key] = self._add("sorted", operands)
             for _ in operands:
@@ -176,6 +176,6 @@ class Graph:
         return self._sorted[key]
 
 
-def _entry(owner: Node) -> Node:
-    owner.entries.append(Node("entry", depth=owner.depth, owner=owner))
+def _entry(owner: GraphNode) -> GraphNode:
+    owner.entries.append(GraphNode("entry", depth=owner.depth, owner=owner))
     return owner.entries[-1]

@@ -32,7 +32,7 @@ class Ledger:
 
 
 @dataclass(frozen=True)
-class Reading:
+class SideValues:
     """Both sides of each goal and premise, a row each, with a column for each instance."""
 
     small: Floats
@@ -66,7 +66,7 @@ class Landscape:
         self.has_ratio = np.array([not p.has_zero for p in self.premises], dtype=bool)
         self._identities = np.zeros((len(self.goals), 1), dtype=bool)
 
-    def set_aside_identities(self, reading: Reading) -> None:
+    def set_aside_identities(self, reading: SideValues) -> None:
         """A goal whose sides tie on almost every draw has no slope, and would hide the others'.
 
         From now on it counts only where it fails.
@@ -80,7 +80,7 @@ class Landscape:
         work = calls * _CALL_WORK / 2 + cells / _CELLS_PER_UNIT
         return work * (_GRADIENT_FACTOR if with_gradient else 1)
 
-    def screen(self, positions: Floats) -> Reading:
+    def screen(self, positions: Floats) -> SideValues:
         """Error bounds are computed only where they could change the sign of a gap."""
         points = self.chart.whole_points(positions)
         self.ledger.spent += self.work(points.shape[1])
@@ -91,14 +91,14 @@ class Landscape:
             reading.gap[:, close] = self._reading(done.values, done.errors).gap
         return reading
 
-    def read(self, points: Floats, softness: float = 0) -> tuple[Reading, Any]:
+    def read(self, points: Floats, softness: float = 0) -> tuple[SideValues, Any]:
         """The reading with error bounds, and what `gradient` needs."""
         self.ledger.spent += self.work(points.shape[1], with_gradient=True)
         done = self.program.forward(points, softness)
         return self._reading(done.values, done.errors), done
 
     def gradient(
-        self, reading: Reading, done: Any, goal_weights: tuple[Floats, Floats], pressure: Floats
+        self, reading: SideValues, done: Any, goal_weights: tuple[Floats, Floats], pressure: Floats
     ) -> Floats:
         """Of the weighted sides of the goals, plus `pressure` times each premise's excess."""
         small, large = reading.premise_sides
@@ -112,20 +112,20 @@ class Landscape:
         ]
         return self.program.gradient(done, np.concatenate(weights))
 
-    def shortfall(self, reading: Reading, rows: NDArray[np.bool_] | None = None) -> Floats:
+    def shortfall(self, reading: SideValues, rows: NDArray[np.bool_] | None = None) -> Floats:
         """For each instance, how far the premises (or those in `rows`) are off in all."""
         excess: Floats = np.where(self.equalities[:, None], np.abs(reading.excess), reading.excess)
         total = np.maximum(excess if rows is None else excess[rows], 0).sum(axis=0)
         return np.where(np.isnan(total), np.inf, total)
 
-    def margins(self, reading: Reading) -> Floats:
+    def margins(self, reading: SideValues) -> Floats:
         """The least slack of each instance that meets the premises, and ∞ for the others."""
         return np.where(self.shortfall(reading) <= TOLERANCE, reading.slack.min(axis=0), np.inf)
 
     def _scales(self, small: Floats, large: Floats) -> Floats:
         return np.where(self.has_ratio[:, None], np.abs(small) + np.abs(large) + _SMALLEST_SCALE, 1)
 
-    def _reading(self, values: Floats, errors: Floats | None = None) -> Reading:
+    def _reading(self, values: Floats, errors: Floats | None = None) -> SideValues:
         count, half = len(self.goals), len(values) // 2
         small, large = values[:count], values[half : half + count]
         gap = large - small
@@ -137,4 +137,4 @@ class Landscape:
         excess = (below - above) / self._scales(below, above)
         if not np.isfinite(excess).all():
             excess = np.where(np.isfinite(excess), excess, np.where(below <= above, -1, np.nan))
-        return Reading(small, large, gap, excess, (below, above))
+        return SideValues(small, large, gap, excess, (below, above))

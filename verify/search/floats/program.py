@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from verify.search.floats.graph import Graph, Node
+from verify.search.floats.graph import Graph, GraphNode
 from verify.search.floats.operations import (
     NEUTRAL,
     REDUCTIONS,
@@ -23,7 +23,7 @@ from verify.search.floats.operations import (
     reduction_slopes,
     soft_extreme,
 )
-from verify.search.floats.rows import Rows, evenly_spaced
+from verify.search.floats.rows import NodeRows, evenly_spaced
 from verify.symbolic.terms import Term
 
 _ROUNDING = 2.0**-51
@@ -38,11 +38,11 @@ _WIDE = 4
 class _Step:
     operation: str
     result: slice
-    operands: list[Rows]
+    operands: list[NodeRows]
     pointwise: Pointwise | None = None
 
 
-_Views: TypeAlias = tuple[_Step, Floats, list[Floats], list[tuple[int, Rows]]]
+_Views: TypeAlias = tuple[_Step, Floats, list[Floats], list[tuple[int, NodeRows]]]
 """A step, its result and operands in the table, and the operands to read anew for each batch."""
 
 
@@ -63,7 +63,7 @@ class Program:
 
     def __init__(self, roots: Sequence[Term], names: Sequence[str]) -> None:
         graph = Graph(roots, names)
-        groups: dict[tuple[Any, ...], list[Node]] = {}
+        groups: dict[tuple[Any, ...], list[GraphNode]] = {}
         for node in graph.nodes:
             groups.setdefault(_group_of(node), []).append(node)
         for nodes in groups.values():
@@ -77,7 +77,7 @@ class Program:
             for nodes in sorted(groups.values(), key=lambda nodes: nodes[0].depth)
             for piece in evenly_spaced(nodes)
         ]
-        self._roots, self._root_count = Rows(graph.roots), len(roots)
+        self._roots, self._root_count = NodeRows(graph.roots), len(roots)
         read = [self._roots, *(rows for step in self._steps for rows in step.operands)]
         self._needs_inputs = any(rows.has_input and not rows.is_input for rows in read)
         self._in_place = _in_place(self._steps, read)
@@ -90,25 +90,25 @@ class Program:
             node.operation in ("min", "max") and len(node.operands) >= _WIDE for node in graph.nodes
         )
 
-    def _place(self, nodes: list[Node]) -> slice:
+    def _place(self, nodes: list[GraphNode]) -> slice:
         for node in nodes:
             node.row, self.rows = self.rows, self.rows + 1
         return slice(self.rows - len(nodes), self.rows)
 
-    def _step(self, nodes: list[Node], graph: Graph) -> _Step:
+    def _step(self, nodes: list[GraphNode], graph: Graph) -> _Step:
         first = nodes[0]
         result = self._place(first.entries or nodes)
         if first.entries:
-            return _Step(first.operation, result, [Rows(first.operands)])
+            return _Step(first.operation, result, [NodeRows(first.operands)])
         columns = list(zip(*(node.operands for node in nodes), strict=True))
         if first.operation in NEUTRAL:
             parts = (columns[::2], columns[1::2]) if first.operation == "dot" else (columns,)
             grids = [
-                Rows([node for column in part for node in column], len(part)) for part in parts
+                NodeRows([node for column in part for node in column], len(part)) for part in parts
             ]
             return _Step(first.operation, result, grids)
         pointwise = graph.functions[first.operation]
-        return _Step(first.operation, result, [Rows(column) for column in columns], pointwise)
+        return _Step(first.operation, result, [NodeRows(column) for column in columns], pointwise)
 
     def values(self, points: Floats) -> Floats:
         """A row for each root, from a row for each variable."""
@@ -206,7 +206,9 @@ class Program:
         return adjoints[self._inputs]
 
 
-def _in_place(steps: list[_Step], read: list[Rows]) -> list[tuple[_Step, slice, Rows | None]]:
+def _in_place(
+    steps: list[_Step], read: list[NodeRows]
+) -> list[tuple[_Step, slice, NodeRows | None]]:
     """Where each step writes if only the roots are wanted, and the operand that it overwrites.
 
     A result that one later step alone reads goes where that step's will, and so stays in the cache.
@@ -229,7 +231,7 @@ def _in_place(steps: list[_Step], read: list[Rows]) -> list[tuple[_Step, slice, 
     return plan[::-1]
 
 
-def _viewed(table: Floats, step: _Step, home: slice, reused: Rows | None) -> _Views:
+def _viewed(table: Floats, step: _Step, home: slice, reused: NodeRows | None) -> _Views:
     result = table[home]
     operands, fresh = [], []
     for position, rows in enumerate(step.operands):
@@ -240,7 +242,7 @@ def _viewed(table: Floats, step: _Step, home: slice, reused: Rows | None) -> _Vi
     return step, result, operands, fresh
 
 
-def _group_of(node: Node) -> tuple[Any, ...]:
+def _group_of(node: GraphNode) -> tuple[Any, ...]:
     if node.entries:
         return (node,)
     if node.operation in NEUTRAL:
@@ -248,7 +250,7 @@ def _group_of(node: Node) -> tuple[Any, ...]:
     return node.depth, node.operation, *(operand.constant is None for operand in node.operands)
 
 
-def _pad(graph: Graph, nodes: list[Node]) -> None:
+def _pad(graph: Graph, nodes: list[GraphNode]) -> None:
     width = max(len(node.operands) for node in nodes)
     for node in nodes:
         if missing := width - len(node.operands):

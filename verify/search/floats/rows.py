@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from verify.search.floats.graph import Node
+from verify.search.floats.graph import GraphNode
 from verify.search.floats.operations import Floats
 
 _MOST_PIECES = 2
@@ -16,10 +16,10 @@ _WORTH_SPLITTING = 8
 _WORTH_A_VIEW = 4000
 
 
-class Rows:
+class NodeRows:
     """With a `width`, the nodes are a grid of that many lines, and are read as one."""
 
-    def __init__(self, nodes: Sequence[Node], width: int | None = None) -> None:
+    def __init__(self, nodes: Sequence[GraphNode], width: int | None = None) -> None:
         rows = [node.row for node in nodes]
         inputs = [node.operation == "variable" for node in nodes]
         self.is_input, self.has_input = bool(rows) and all(inputs), any(inputs)
@@ -72,7 +72,7 @@ def _strides(grid: Any) -> tuple[int, ...] | None:
     return tuple(int(step[0]) if len(step) else 0 for step in steps)
 
 
-def evenly_spaced(nodes: list[Node]) -> list[list[Node]]:
+def evenly_spaced(nodes: list[GraphNode]) -> list[list[GraphNode]]:
     """The nodes in pieces whose operands are evenly spaced, if very few pieces do that."""
     if len(nodes) < _WORTH_SPLITTING:
         return [nodes]
@@ -80,7 +80,7 @@ def evenly_spaced(nodes: list[Node]) -> list[list[Node]]:
     return _pieces(nodes) or _pieces(by_rows) or [nodes]
 
 
-def _pieces(nodes: list[Node]) -> list[list[Node]] | None:
+def _pieces(nodes: list[GraphNode]) -> list[list[GraphNode]] | None:
     pieces, spacing = [[nodes[0]]], None
     for earlier, later in pairwise(nodes):
         step = [b.row - a.row for a, b in zip(earlier.operands, later.operands, strict=True)]

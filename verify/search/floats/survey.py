@@ -14,7 +14,7 @@ from verify.evaluation.task import Task
 from verify.search.floats.charts import FARTHEST_INTEGER
 from verify.search.floats.descent import Descent
 from verify.search.floats.draws import draw_positions, jostled
-from verify.search.floats.landscape import TOLERANCE, Landscape, Reading
+from verify.search.floats.landscape import TOLERANCE, Landscape, SideValues
 from verify.search.floats.operations import Floats
 from verify.search.floats.rounding import exact_position
 from verify.search.floats.sites import Site, Sites, TooLargeToTrace
@@ -176,7 +176,7 @@ class Survey:
             return False, site.followed.instance_at(values)
         return False, None
 
-    def _screened(self, landscape: Landscape) -> tuple[Floats, Reading]:
+    def _screened(self, landscape: Landscape) -> tuple[Floats, SideValues]:
         count = int(np.clip(_SCREENED_CELLS // landscape.program.cells, 96, 1024))
         positions = landscape.chart.whole(draw_positions(landscape.chart, self.random, count))
         self.ledger.spent += _DRAW_WORK * len(landscape.chart.blocks)
@@ -210,7 +210,9 @@ class Survey:
         self.closest[size] = min(self.closest.get(size, 1), slack)
 
 
-def _scores(landscape: Landscape, reading: Reading, premises: np.ndarray | None = None) -> Floats:
+def _scores(
+    landscape: Landscape, reading: SideValues, premises: np.ndarray | None = None
+) -> Floats:
     """Lower is more promising. Where the sides tie there is no slope to follow."""
     slack = np.where(np.abs(reading.slack) < _TIE, 2, reading.slack).min(axis=0)
     return slack + _SHORTFALL_WEIGHT * landscape.shortfall(reading, premises)

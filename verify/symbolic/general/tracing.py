@@ -25,7 +25,7 @@ from verify.symbolic.obstacles import (
 )
 from verify.symbolic.paths import CURRENT_PATH
 from verify.symbolic.terms import FALSE
-from verify.symbolic.tracer import LONGEST_MESSAGE, Tracer
+from verify.symbolic.tracer import Tracer, why_it_raised
 from verify.symbolic.tracing import Traced
 
 DEFAULT_BUDGET = 300_000
@@ -86,7 +86,7 @@ def _run(evaluator: Evaluator, path: GeneralPath, coverage: Coverage) -> General
         path.stop = path.stop or refusal
     except Exception as error:
         with suppress(Refusal):
-            path.refuse(f"on unknown sizes it raises {describe(error)[:LONGEST_MESSAGE]}")
+            path.refuse(why_it_raised(describe(error)))
     finally:
         CURRENT_PATH.reset(token)
     if isinstance(path.stop, Refusal) and path.has_branched:

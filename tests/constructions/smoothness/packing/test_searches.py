@@ -10,7 +10,7 @@ import pytest
 from benchmarks.instances import cubed_grid
 from constructions import fragmentation
 from constructions.smoothness.packing.allotment import Allotment
-from constructions.smoothness.packing.bounds import Bounds
+from constructions.smoothness.packing.bounds import PackingBounds
 from constructions.smoothness.packing.pool import CoverPool
 from constructions.smoothness.packing.pricing import BranchAndPrice
 from constructions.smoothness.packing.problem import UNIT, Budget, Covering
@@ -71,7 +71,7 @@ def test_a_pool_finds_the_optimum_and_rules_out_one_more(from_the_lp):
         rows = len(problem.rows)
         weights = Weights(tuple(problem.shares), (UNIT,) * rows)
         if from_the_lp:
-            root = BranchAndPrice(Bounds(problem), Budget(AMPLE)).root
+            root = BranchAndPrice(PackingBounds(problem), Budget(AMPLE)).root
             root.reach(best, Quotas.unlimited(rows, best), prove=False, surplus=5)
             weights = root.integer_weights(root.least)
         found, more = (
