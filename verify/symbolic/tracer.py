@@ -36,7 +36,7 @@ P = TypeVar("P", bound=SymbolicPath)
 
 MAX_PATHS = 100_000
 _SIGNS_OF_AN_UNKNOWN = ("Symbol", "Truth", "needs rational masses", "must be a rational number")
-_LONGEST_MESSAGE = 160
+LONGEST_MESSAGE = 160
 
 _PATH_COST = 500
 # A claim that asks for few instances is slow to run, in ways that the budget does not see.
@@ -196,4 +196,4 @@ def why_it_raised(message: str) -> str:
     """In the user's terms: a message that names our stand-ins would mean nothing to them."""
     if any(name in message for name in _SIGNS_OF_AN_UNKNOWN):
         return "it calls a function that needs a known number, and is given an unknown"
-    return f"on unknowns it raises {message.partition('; ')[0][:_LONGEST_MESSAGE]}"
+    return f"on unknowns it raises {message.partition('; ')[0][:LONGEST_MESSAGE]}"
