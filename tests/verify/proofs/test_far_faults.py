@@ -7,14 +7,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from constructions import exists, for_all
-from verify import claim, integers, le, rationals, require, sequences
+from constructions import Space, exists, exp, for_all, log, uniform
+from verify import Function, claim, distributions, integers, le, rationals, require, sequences
 from verify.evaluation.options import Options
 from verify.evaluation.task import Task
 from verify.proofs.interface import Proved
 from verify.proofs.table import PROVERS
 
-FAR = 3000
+FAR, LARGE = 3000, 500
 LOW, HIGH = Fraction(FAR), FAR + Fraction(1, 10**9)
 INSIDE = (LOW + HIGH) / 2
 
@@ -167,3 +167,63 @@ def test_a_generator_with_a_name_or_a_walrus_is_still_followed():
         yield for_all(((twice := 2 * v) <= 1) & (twice >= 0) for v in values)
 
     assert provers_of(halves) >= {"scalars", "z3"}
+
+
+def reads_the_items_twice(p):
+    items = p.items()
+    return sum(m for _, m in items) * sum(m for _, m in items)
+
+
+def declares_a_name_out_of_sight(p):
+    level = 1
+
+    def lower(is_skipped):
+        if is_skipped:
+            nonlocal level
+        level = 0
+
+    lower(False)
+    return level
+
+
+def compares_functions_in_a_tuple(p):
+    return 0 if (is_inside, 1) == (is_inside, 1) else 1
+
+
+def compares_our_functions_in_a_list(p):
+    return 0 if [log] in [[exp], [log]] else 1
+
+
+def asks_for_a_type(value):
+    return 0 if type(value) is Fraction else 1
+
+
+HIDDEN = Function(Space(1), (asks_for_a_type,))
+
+
+def calls_what_a_function_holds(p):
+    return HIDDEN(0)(sum(p))
+
+
+@claim(p=distributions())
+def is_one_on_large_spaces(p, value=None):
+    return le(1, value(p) if len(p) > LARGE else sum(p))
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        *(reads_the_items_twice, declares_a_name_out_of_sight, compares_functions_in_a_tuple),
+        *(compares_our_functions_in_a_list, calls_what_a_function_holds),
+    ],
+)
+def test_a_branch_for_large_spaces_keeps_pythons_meaning(value):
+    statement = is_one_on_large_spaces.variant(value=value)
+    assert statement(uniform(LARGE))
+    assert not statement(uniform(LARGE + 1))
+    assert not isinstance(PROVERS["sums"](Task(statement, Options())), Proved)
+
+
+def test_such_a_branch_is_proved_where_it_is_true():
+    statement = is_one_on_large_spaces.variant(value=lambda p: sum(m for _, m in p.items()))
+    assert isinstance(PROVERS["sums"](Task(statement, Options())), Proved)

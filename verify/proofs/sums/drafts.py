@@ -31,7 +31,7 @@ _MOST_FACTS = 14
 _MOST_LINES = 5
 
 
-class Stuck(Exception):
+class DeadEnd(Exception):
     """This way leads nowhere. Another may."""
 
 
@@ -81,7 +81,7 @@ class Draft:
 
     def below(self, sequent: Sequent) -> Draft:
         if self.nesting >= MAX_NESTING // 2:
-            raise Stuck
+            raise DeadEnd
         inner = copy.copy(self)
         inner.sequent, inner.steps, inner.lines = sequent, [], []
         inner.nesting += 1
@@ -92,7 +92,7 @@ class Draft:
         before = vars(self) | {"steps": list(self.steps), "lines": list(self.lines)}
         try:
             tactic(self)
-        except Stuck:
+        except DeadEnd:
             vars(self).update(before)
             return False
         return True
@@ -197,7 +197,7 @@ class Draft:
         effort, facts = self.effort, facts or self.needed(goals)
         if facts is None:
             if effort.is_screened or not all(map(self.is_scalar, goals)):
-                raise Stuck
+                raise DeadEnd
             facts = list(filter(self.is_scalar, self.sequent.facts))
         facts = [fact for fact in facts if fact in self.sequent.facts]
         names = self._names(atoms := atoms_in([*facts, *goals]))
@@ -210,7 +210,7 @@ class Draft:
                 effort.unfinished |= {key} if used >= allowed else set()
             effort.spend(_LEAF_WORK + used)
         if isinstance(answer := effort.answers[key], Declined):
-            raise Stuck
+            raise DeadEnd
         self.steps.append({"rule": "scalar", "terms": facts, "names": names, "proof": answer.proof})
         if len(answer.lines) > 1 and not all(map(asks_only_definedness, goals)):
             shown = (

@@ -23,7 +23,7 @@ from verify.proofs.kernel.sums.expressions import (
 from verify.proofs.kernel.sums.statements import atoms_in, is_atom
 from verify.proofs.sums import algebra
 from verify.proofs.sums.algebra import at_most, minus, over, plus, raised, simplified, times
-from verify.proofs.sums.drafts import Draft, Stuck
+from verify.proofs.sums.drafts import DeadEnd, Draft
 from verify.proofs.sums.lemmas import by_lemmas
 from verify.proofs.sums.places import closed_sums, normal, specialise, written_out
 from verify.proofs.sums.preparing import close, prepare, settle
@@ -47,13 +47,13 @@ def induct(draft: Draft) -> None:
 def _by_adding(draft: Draft, hypothesis: Expression) -> None:
     """Prove what the step adds to the hypothesis, where that holds by itself."""
     if len(draft.goals) != 1 or not {hypothesis.operation, draft.goals[0].operation} <= {"<=", "<"}:
-        raise Stuck
+        raise DeadEnd
     gain = minus(minus(*draft.goals[0].parts[::-1]), minus(*hypothesis.parts[::-1]))
     added = at_most(*algebra.sides(gain))
     others = [fact for fact in draft.sequent.facts if fact is not hypothesis]
     without = draft.below(dataclasses.replace(draft.sequent, facts=tuple(others)))
     if hypothesis not in draft.sequent.facts or (needed := without.needed([added])) is None:
-        raise Stuck
+        raise DeadEnd
     draft.say("The step adds the inequality {}.", added)
     draft.apply("have", added, by=lambda lemma: lemma.close(needed))
     # The samples would leave out what was added, since it is true.
@@ -67,7 +67,7 @@ def _close_each(draft: Draft) -> None:
     settle(draft)
     if len(draft.goals) == 1 and any(len(closed_sums([g])) > 1 for g in draft.goals):
         return by_lemmas(draft)
-    raise Stuck
+    raise DeadEnd
 
 
 def _lengths(draft: Draft, goal: Expression) -> list[Expression]:
@@ -114,7 +114,7 @@ def _strengthened(goal: Expression, index: Expression, start: Expression) -> Ite
 def by_induction(draft: Draft) -> None:
     [goal] = draft.goals
     if any(atom.operation == "all" for atom in atoms_in([goal])):
-        raise Stuck
+        raise DeadEnd
     for length in _lengths(draft, goal):
         if length in draft.tried:
             continue
@@ -125,7 +125,7 @@ def by_induction(draft: Draft) -> None:
             start = low
         if draft.succeeds(partial(_from, length=length, start=start, delays=_MOST_DELAYS)):
             return
-    raise Stuck
+    raise DeadEnd
 
 
 def _from(draft: Draft, length: Expression, start: Expression, delays: int) -> None:
@@ -141,7 +141,7 @@ def _from(draft: Draft, length: Expression, start: Expression, delays: int) -> N
         if _is_plausible(draft, everywhere) and draft.succeeds(partial(_use, lemma=everywhere)):
             return
     if not delays or goal.operation == "=":
-        raise Stuck
+        raise DeadEnd
 
     def at_the_start(case: Draft) -> None:
         case.apply("rewrite", length, start, by=Draft.close)
@@ -196,4 +196,4 @@ def bound_the_recurrences(draft: Draft) -> None:
                 lemmas = (bind("all", index, "", option, *ends) for option in options)
                 any(draft.succeeds(lambda d: d.apply("have", lemma, by=induct)) for lemma in lemmas)  # noqa: B023
     if draft.sequent.facts == before:
-        raise Stuck
+        raise DeadEnd

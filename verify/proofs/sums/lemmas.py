@@ -19,7 +19,7 @@ from verify.proofs.kernel.sums.expressions import (
 from verify.proofs.kernel.sums.spaces import is_whole_mass
 from verify.proofs.sums import algebra
 from verify.proofs.sums.algebra import at_most, minus, over, plus, raised, simplified, times
-from verify.proofs.sums.drafts import Draft, Stuck, Tactic
+from verify.proofs.sums.drafts import DeadEnd, Draft, Tactic
 from verify.proofs.sums.multipliers import (
     Combination,
     by_multipliers,
@@ -61,7 +61,7 @@ def by_lemmas(draft: Draft) -> None:
                 return
             hardest = max(needed, key=lambda lemma: (lemma in offered, lemma.depth))
             left = [lemma for lemma in left if lemma is not hardest]
-    raise Stuck
+    raise DeadEnd
 
 
 def _helpful_bounds(offered: list[Expression], needed: list[Expression]) -> list[Expression]:
@@ -105,7 +105,7 @@ def _at_the_bound(draft: Draft, needed: list[Expression]) -> None:
     """Where the one lemma bounds a sum by a curved term, prove the goal at that bound first."""
     lemmas = [fact for fact in needed if not is_plain_bound(fact)]
     if len(draft.goals) != 1 or len(lemmas) != 1 or lemmas[0].operation != "<=":
-        raise Stuck
+        raise DeadEnd
     [goal], [lemma] = draft.goals, lemmas
     for total, bound in (lemma.parts, lemma.parts[::-1]):
         is_curved = any(part.operation == "exp" for part in algebra.outer_parts([bound]))
@@ -118,7 +118,7 @@ def _at_the_bound(draft: Draft, needed: list[Expression]) -> None:
                 if draft.sequent.is_total(term) and term.depth > 2 and term.operation != "sum":
                     draft.apply("forget", term, fresh=draft.fresh(total))
             return draft.close_quietly()
-    raise Stuck
+    raise DeadEnd
 
 
 def _linear(summands: Summands, extra: Sequence[Expression] = ()) -> Iterator[Lemma]:

@@ -25,7 +25,7 @@ from verify.proofs.kernel.sums.expressions import (
 from verify.proofs.kernel.sums.statements import atoms_in
 from verify.proofs.sums import algebra
 from verify.proofs.sums.algebra import minus, outer_parts, over, plus, simplified, times, value_of
-from verify.proofs.sums.drafts import Draft, Stuck
+from verify.proofs.sums.drafts import DeadEnd, Draft
 from verify.proofs.sums.fitting import fit
 from verify.proofs.sums.places import closed_sums, use_universal_facts
 from verify.proofs.sums.preparing import add_up, at_any_point, laws_in, prepare, range_of, sum_like
@@ -191,11 +191,11 @@ def _away_from_zero(draft: Draft, terms: list[Expression]) -> list[Expression]:
 def by_multipliers(draft: Draft) -> None:
     [goal] = draft.goals
     if goal.operation not in ("<=", "<") or not draft.is_scalar(goal):
-        raise Stuck
+        raise DeadEnd
     for combination, conditions in _tangents(draft, goal):
         if draft.succeeds(partial(_by_summing, combination=combination, conditions=conditions)):
             return
-    raise Stuck
+    raise DeadEnd
 
 
 def _by_summing(draft: Draft, combination: Combination, conditions: list[Expression]) -> None:
@@ -214,7 +214,7 @@ def _by_summing(draft: Draft, combination: Combination, conditions: list[Express
 def _where_degenerate(draft: Draft, value: Expression) -> None:
     """A sum of terms that are not negative is 0, so all of them are."""
     if value in draft.tried:
-        raise Stuck
+        raise DeadEnd
     draft.tried |= {value}
     draft.say("First suppose that {}.", algebra.at_most(value, ZERO))
     if not draft.succeeds(Draft.close):
@@ -228,7 +228,7 @@ def _where_degenerate(draft: Draft, value: Expression) -> None:
 def _vanishing_terms(draft: Draft, value: Expression, totals: list[Expression]) -> None:
     slopes = {total: algebra.derivative(value, total) for total in totals}
     if atoms_in(slopes.values()):
-        raise Stuck
+        raise DeadEnd
     rest = simplified(replace(value, dict.fromkeys(totals, ZERO)))
     combination = combined(slopes, weights_for(draft, totals)[0].times(rest))
     know_count(draft, combination)

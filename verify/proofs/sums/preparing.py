@@ -21,7 +21,7 @@ from verify.proofs.kernel.sums.expressions import (
 )
 from verify.proofs.kernel.sums.spaces import is_whole_mass
 from verify.proofs.sums.algebra import at_most, mentions, outer_parts, plus, sides, times
-from verify.proofs.sums.drafts import Draft, Stuck
+from verify.proofs.sums.drafts import DeadEnd, Draft
 from verify.proofs.sums.places import align, closed_sums, specialise, use_universal_facts
 
 
@@ -110,7 +110,7 @@ def _each_finite(draft: Draft) -> None:
     settle(draft)
     if not draft.succeeds(Draft.close):
         if not closed_sums(draft.goals):
-            raise Stuck
+            raise DeadEnd
         draft.effort.prove(draft)
 
 
@@ -132,18 +132,18 @@ def _conditions_of_finiteness(summand: Expression, point: Expression) -> Iterato
 def _apart_from_infinity(draft: Draft, total: Expression) -> None:
     """Prove the case in which some term is infinite, and go on with the other."""
     if not space_of(total):
-        raise Stuck
+        raise DeadEnd
     inner, point = at_any_point(draft, [total])
     summand = instance(total, point)
     sample = inner.sample([summand])
     values = sample(summand)[sample.is_valid]
     if np.isnan(values).any() or np.isfinite(values).all():
-        raise Stuck
+        raise DeadEnd
     for condition in filter(inner.sequent.is_total, _conditions_of_finiteness(summand, point)):
         if np.array_equal(sample.truth(condition)[sample.is_valid] == 1, np.isfinite(values)):
             break
     else:
-        raise Stuck
+        raise DeadEnd
 
     def where_infinite(case: Draft) -> None:
         use_universal_facts(case)
@@ -153,7 +153,7 @@ def _apart_from_infinity(draft: Draft, total: Expression) -> None:
                 case.succeeds(partial(_infinite, total=other, point=point))
         case.prepared -= {total}
         if total in closed_sums(case.goals):
-            raise Stuck
+            raise DeadEnd
         said = len(case.lines)
         case.effort.prove(case)
         case.lines[said:] = ["The claim then holds."]
@@ -172,7 +172,7 @@ def _infinite(draft: Draft, total: Expression, point: Expression) -> None:
             )
             draft.say("Then {}.", make("=", total, value))
             return
-    raise Stuck
+    raise DeadEnd
 
 
 def _signs(draft: Draft, total: Expression) -> None:

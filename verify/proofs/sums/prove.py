@@ -9,7 +9,7 @@ from verify.proofs.kernel.errors import Rejected
 from verify.proofs.kernel.sums.expressions import Expression, conjuncts
 from verify.proofs.kernel.sums.statements import read_terms, sequents_of, write_rows
 from verify.proofs.scalars.prove import DEFAULT_WORK
-from verify.proofs.sums.drafts import Draft, Effort, OutOfWork, Stuck
+from verify.proofs.sums.drafts import DeadEnd, Draft, Effort, OutOfWork
 from verify.proofs.sums.tactics import prove
 from verify.proofs.sums.wording import Notation
 from verify.symbolic.obligations import Condition, Obligation
@@ -36,7 +36,7 @@ def derive(
         try:
             with np.errstate(all="ignore"):
                 _prove_with_growing_patience(draft, work)
-        except (Stuck, OutOfWork, Rejected) as error:
+        except (DeadEnd, OutOfWork, Rejected) as error:
             is_step = effort.open_goal and not effort.open_goal.startswith(goal)
             step = f"; the first attempt stopped at {effort.open_goal}" if is_step else ""
             return _declined(obligation, effort, error, goal + step)
@@ -51,7 +51,7 @@ def _prove_with_growing_patience(draft: Draft, work: int) -> None:
     if draft.succeeds(prove):
         return
     if not effort.unfinished:
-        raise Stuck
+        raise DeadEnd
     while effort.unfinished:
         del effort.answers[effort.unfinished.pop()]
     effort.most_for_a_leaf = effort.work
@@ -93,7 +93,7 @@ def _notation(obligation: Obligation) -> Notation:
 
 def _declined(obligation: Obligation, effort: Effort, error: Exception, goal: str) -> Declined:
     reasons = {
-        Stuck: "no pointwise inequality or induction was found that gives it",
+        DeadEnd: "no pointwise inequality or induction was found that gives it",
         OutOfWork: "no proof was found within the budget",
     }
     if obligation.goals and obligation.goals[0].term is FALSE and obligation.goals[0].name:

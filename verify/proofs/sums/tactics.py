@@ -20,7 +20,7 @@ from verify.proofs.kernel.sums.expressions import (
 from verify.proofs.kernel.sums.sequents import asks_only_definedness
 from verify.proofs.kernel.sums.statements import atoms_in, is_atom
 from verify.proofs.sums import algebra
-from verify.proofs.sums.drafts import Draft, Stuck, Tactic
+from verify.proofs.sums.drafts import DeadEnd, Draft, Tactic
 from verify.proofs.sums.induction import bound_the_recurrences, by_induction, induct
 from verify.proofs.sums.lemmas import by_lemmas
 from verify.proofs.sums.multipliers import by_multipliers
@@ -48,7 +48,7 @@ def prove(draft: Draft) -> None:
     for tactic in _tactics(draft):
         if draft.succeeds(tactic):
             return
-    raise Stuck
+    raise DeadEnd
 
 
 def _tactics(draft: Draft) -> Iterator[Tactic]:
@@ -64,7 +64,7 @@ def _tactics(draft: Draft) -> Iterator[Tactic]:
         yield partial(_by_quantifier, among=[goal])
     elif goal.operation == "or":
         yield by_lemmas
-        yield _one_side
+        yield from [_one_side] if goal.parts else []
     elif is_defined_only:
         yield by_lemmas
     else:
@@ -112,7 +112,7 @@ def _by_quantifier(draft: Draft, among: list[Expression]) -> None:
     """Take the case in which an "all" inside a formula holds, and that in which it fails."""
     inside = [atom for atom in atoms_in(among) if atom.operation == "all"]
     if not inside or not draft.sequent.is_total(inside[0]):
-        raise Stuck
+        raise DeadEnd
     draft.apply("cases", inside[0], fresh=draft.fresh(inside[0]), by=_from_the_facts)
     _from_the_facts(draft)
 
@@ -142,7 +142,7 @@ def _with_a_witness(draft: Draft) -> None:
     )
     positive = [f for f in facts if f.parts[0] is ZERO and f.parts[1].operation == "sum"]
     if goal.operation != "<" or not positive or not space_of(total := positive[0].parts[1]):
-        raise Stuck
+        raise DeadEnd
     draft.tried |= {positive[0]}
     point = draft.fresh(total)
     nowhere = bind("all", point, space_of(total), algebra.at_most(instance(total, point), ZERO))
@@ -160,7 +160,7 @@ def _by_multiples_of_infinity(draft: Draft) -> None:
             draft.apply("cases", vanishes, fresh=_NO_POINT, by=Draft.close, is_quiet=True)
             draft.apply("rewrite", part, ZERO, by=Draft.close, is_quiet=True)
             return prove(draft)
-    raise Stuck
+    raise DeadEnd
 
 
 def _both_ways(draft: Draft) -> None:
@@ -181,7 +181,7 @@ def _by_extremes(draft: Draft) -> None:
     outermost = subterms(goal.parts[1:], lambda part: part.operation == "max" or is_atom(part))
     maxima = [part for part in outermost if part.operation == "max" and closed_sums([part])]
     if not maxima or not draft.sequent.is_total(goal):
-        raise Stuck
+        raise DeadEnd
     for maximum in maxima:
         bounds = (algebra.at_most(term, maximum) for term in terms_of(maximum))
         draft.apply("have", make("and", *bounds), by=Draft.close, is_quiet=True)
@@ -197,7 +197,7 @@ def _by_pieces(draft: Draft) -> None:
     [goal] = draft.goals
     corners = [p for p in algebra.outer_parts([goal]) if algebra.pieces(p) and closed_sums([p])]
     if not 0 < len(corners) <= _MOST_CORNERS:
-        raise Stuck
+        raise DeadEnd
     for _, piece in algebra.pieces(corners[-1]):
         draft.apply("have", replace(goal, {corners[-1]: piece}))
     draft.close()
@@ -209,12 +209,12 @@ def _by_squaring(draft: Draft) -> None:
     roots = [part for part in algebra.outer_parts([goal]) if part.operation == "power"]
     roots = [root for root in roots if root.parts[1] is _HALF and closed_sums([root])]
     if len(roots) != 1 or roots[0] not in algebra.outer_parts(goal.parts[1:]):
-        raise Stuck
+        raise DeadEnd
     if any(not space_of(total) for total in closed_sums([goal])):
-        raise Stuck
+        raise DeadEnd
     for value in algebra.solved_for(roots[0], *goal.parts):
         return _from_lemma(draft, make(goal.operation, algebra.raised(value, 2), roots[0].parts[0]))
-    raise Stuck
+    raise DeadEnd
 
 
 def _at_the_premise(draft: Draft) -> None:
@@ -230,13 +230,13 @@ def _at_the_premise(draft: Draft) -> None:
                     lemma = replace(goal, {unknown: value})
                     if draft.succeeds(partial(_from_lemma, lemma=lemma)):
                         return
-    raise Stuck
+    raise DeadEnd
 
 
 def _from_lemma(draft: Draft, lemma: Expression) -> None:
     prepare(draft, [lemma])
     if draft.needed(draft.goals, [lemma]) is None:
-        raise Stuck
+        raise DeadEnd
     draft.apply("have", lemma)
     prove(draft)
 

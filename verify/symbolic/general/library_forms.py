@@ -76,6 +76,16 @@ def holds_general(value: Any) -> bool:
     return issubclass(type(value), General)
 
 
+def _is_data(value: Any) -> bool:
+    """Whether it holds no object of the user's, which a body could take out and run unread."""
+    kind = type(value)
+    if kind in (tuple, frozenset) or issubclass(kind, Space):
+        return all(map(_is_data, value))
+    if kind in _FIXED_OBJECTS:
+        return _is_data(value.space) and (kind is not Function or _is_data(value.values))
+    return kind in _PLAIN
+
+
 class Library:
     """`interpreted` stands in for a user's function or claim, and `own_forms` for some of ours."""
 
@@ -90,11 +100,15 @@ class Library:
         self._forms = {
             original: partial(form, path) for original, form in forms.items()
         } | own_forms
+        # A function has one stand-in, so that it equals itself inside a tuple or as a key.
+        self._stand_ins: dict[int, tuple[Any, Any]] = {}
 
     def admitted(self, value: Any, name: str) -> Any:
         """A value from outside the body, or its stand-in. Nothing of it can run unread code."""
         kind = type(value)
-        if kind in _PLAIN or kind in _FIXED_OBJECTS or issubclass(kind, General):
+        if kind in _PLAIN or issubclass(kind, General):
+            return value
+        if kind in _FIXED_OBJECTS and _is_data(value):
             return value
         if kind in (tuple, list):
             return kind(self.admitted(item, name) for item in value)
@@ -107,6 +121,12 @@ class Library:
         for original, form in self._forms.items():
             if value is original:
                 return form
+        if id(value) not in self._stand_ins:
+            self._stand_ins[id(value)] = value, self._stand_in(value, name)
+        return self._stand_ins[id(value)][1]
+
+    def _stand_in(self, value: Any, name: str) -> Any:
+        kind = type(value)
         if kind is Claim or (
             kind is FunctionType and not is_ours(value.__globals__.get("__name__", ""))
         ):

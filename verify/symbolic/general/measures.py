@@ -12,6 +12,7 @@ from verify.symbolic.general.positions import Extent, substituted
 from verify.symbolic.general.rows import (
     LEFT_OUT,
     GenericPoint,
+    OneShot,
     Rows,
     Unlisted,
     all_of,
@@ -165,7 +166,7 @@ class GeneralLaw(Rows):
         return self.mapped(lambda mass: mass)
 
     def items(self) -> Rows:
-        return zipped(self.path, [self.space, self])
+        return OneShot(zipped(self.path, [self.space, self]))
 
     @property
     def support(self) -> GeneralEvent:

@@ -59,6 +59,13 @@ def names_written(body: Iterable[ast.AST]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def scope_changes(node: FunctionNode) -> list[ast.stmt]:
+    """The statements that change what a name means in all of a function, even if they never run."""
+    kinds = (ast.Global, ast.Nonlocal, ast.Import, ast.ImportFrom, ast.ClassDef)
+    body = node.body if isinstance(node, ast.FunctionDef) else []
+    return [part for part in own_nodes(body) if isinstance(part, kinds)]
+
+
 def is_generator(node: FunctionNode) -> bool:
     body = node.body if isinstance(node, ast.FunctionDef) else [node.body]
     return any(isinstance(part, ast.Yield | ast.YieldFrom) for part in own_nodes(body))

@@ -22,7 +22,13 @@ from verify.symbolic.general.general_paths import GeneralPath, merged
 from verify.symbolic.general.library_forms import KnownIterator, Library
 from verify.symbolic.general.loops import run_loop
 from verify.symbolic.general.rows import Rows, all_of, choose_truth
-from verify.symbolic.general.syntax import FunctionNode, is_generator, names_written, tree_of
+from verify.symbolic.general.syntax import (
+    FunctionNode,
+    is_generator,
+    names_written,
+    scope_changes,
+    tree_of,
+)
 from verify.symbolic.obligations import Condition, Hint
 from verify.symbolic.obstacles import Refusal
 from verify.symbolic.symbols import are_numbers, proposition, term_of
@@ -49,6 +55,9 @@ class WalkedFunction:
         given = node.args
         if given.vararg or given.kwarg:
             walker.unsupported(node)
+        for statement in scope_changes(node):
+            walker.path.location = f"{names.file}, line {statement.lineno}"
+            walker.unsupported(statement)
         self._walker, self._node, self._names = walker, node, names
         self.is_generator = is_generator(node)
         kinds = inspect.Parameter
