@@ -1,7 +1,8 @@
-"""A draft as one text: its files joined, without comments and what TeX would skip."""
+"""A draft's files, without comments and what TeX would skip."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from constructions.errors import InputError
@@ -17,45 +18,40 @@ _SKIPPED = re.compile(
     |%[^\n]*(\n[ \t]*(?!\n))?""",
     re.VERBOSE | re.DOTALL,
 )
-_INCLUSION = re.compile(
-    r"""\\(?:input|include|subfile)(?![A-Za-z@])\s*(?:\{(?P<name>[^{}#\\]*)\}|(?P<bare>[\w./-]+))
-    |\\(?:sub)?import\*?\s*\{(?P<folder>[^{}]*)\}\s*\{(?P<imported>[^{}]*)\}
-    |\\(?:usepackage|RequirePackage)\s*(?:\[[^\]]*\])?\s*\{(?P<packages>[^{}]*)\}""",
-    re.VERBOSE,
-)
-BEGIN_DOCUMENT = re.compile(r"\\begin\s*\{document\}")
-END_DOCUMENT = re.compile(r"\\end\s*\{document\}")
+_OF_TEX = ("glyphtounicode.tex", "xy.tex", "epsf.tex", "amssym.tex", "tcilatex.tex")
+_BEGIN_DOCUMENT = re.compile(r"\\begin\s*\{document\}")
+_END_DOCUMENT = re.compile(r"\\end\s*\{document\}")
 
 
-@dataclass
-class Manuscript:
-    text: str = ""
-    packages: list[str] = field(default_factory=list)
-    """The text of the style files that lie beside the draft."""
-    notes: list[str] = field(default_factory=list)
-
-
-def read_draft(main: Path) -> Manuscript:
-    """Raises InputError, naming the file, if one is missing or includes itself."""
-    joiner = _Joiner(main.parent)
-    joiner.draft.text = END_DOCUMENT.split(joiner.text_of(main, ()))[0]
-    return joiner.draft
-
-
-class _Joiner:
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._characters, self._files = folder, 0, 0
-        self._is_preamble = True
+class DraftFiles:
+    def __init__(self, main: Path) -> None:
+        self._main, self._characters, self._count = main, 0, 0
+        self._open: list[Path] = []
         self._styles: set[Path] = set()
-        self.draft = Manuscript()
+        self.is_in_preamble = True
+        self.notes: list[str] = []
+
+    @contextmanager
+    def opened(self, path: Path) -> Iterator[str]:
+        """Its text. Raises InputError, naming the file, if it is unreadable or includes itself."""
+        if path.resolve() in map(Path.resolve, self._open) or len(self._open) >= MAX_DEPTH:
+            circle = " → ".join(p.name for p in (*self._open, path))
+            raise InputError(f"\\input goes in a circle: {circle}")
+        text = self._read(path)
+        if not self.is_in_preamble:
+            # A subfile or a figure may have a preamble of its own.
+            text = _BEGIN_DOCUMENT.split(text, maxsplit=1)[-1]
+        self._open.append(path)
+        yield text if path == self._main else _END_DOCUMENT.split(text)[0]
+        self._open.pop()
 
     def _read(self, path: Path) -> str:
         try:
             if path.exists() and not path.is_file():
                 raise InputError(f"{path} is not a file")
             self._characters += path.stat().st_size
-            self._files += 1
-            if self._characters > MAX_CHARACTERS or self._files > MAX_FILES:
+            self._count += 1
+            if self._characters > MAX_CHARACTERS or self._count > MAX_FILES:
                 limits = f"{MAX_CHARACTERS:,} characters or {MAX_FILES:,} files"
                 raise InputError(f"with {path.name} the draft has over {limits}")
             text = path.read_text(encoding="utf-8-sig", errors="replace")
@@ -64,50 +60,36 @@ class _Joiner:
         if "\0" in text:
             raise InputError(f"{path} is not TeX source in UTF-8")
         if "\ufffd" in text:
-            self.draft.notes.append(f"{path.name} is not UTF-8, so some letters appear as \ufffd")
+            self.notes.append(f"{path.name} is not UTF-8, so some letters appear as \ufffd")
         text = _SKIPPED.sub(lambda found: found["kept"] or "", text)
-        return re.split(r"(?m)^\s*\\endinput\b", text)[0]
+        return re.split(r"(?m)^[ \t]*\\endinput\b", text)[0]
 
-    def text_of(self, path: Path, parents: tuple[Path, ...]) -> str:
-        chain = (*parents, path)
-        if path.resolve() in map(Path.resolve, parents) or len(chain) > MAX_DEPTH:
-            raise InputError(f"\\input goes in a circle: {' → '.join(p.name for p in chain)}")
-        text = self._read(path)
-        *preamble, body = BEGIN_DOCUMENT.split(text, maxsplit=1)
-        if not preamble:
-            return self._joined(text, chain)
-        if not self._is_preamble:
-            # A subfile or a figure, with a preamble of its own.
-            return self._joined(END_DOCUMENT.split(body)[0], chain)
-        opening = self._joined(preamble[0], chain)
-        self._is_preamble = False
-        return opening + r"\begin{document}" + self._joined(END_DOCUMENT.split(body)[0], chain)
+    def find(self, name: str) -> Path | None:
+        for folder in (self._main.parent, self._open[-1].parent):
+            with suppress(OSError):
+                if (folder / name).is_file():
+                    return folder / name
+        return None
 
-    def _joined(self, text: str, chain: tuple[Path, ...]) -> str:
-        return _INCLUSION.sub(lambda found: self._included(found, chain, text), text)
+    def style(self, name: str) -> Path | None:
+        """The package or class of that name, if it lies beside the draft and is not yet read."""
+        if (path := self.find(name)) is None or path in self._styles:
+            return None
+        self._styles.add(path)
+        return path
 
-    def _included(self, found: re.Match[str], chain: tuple[Path, ...], text: str) -> str:
-        if found["packages"] is not None:
-            for package in found["packages"].split(","):
-                style = self._folder / f"{package.strip()}.sty"
-                if style not in self._styles and style.is_file():
-                    self._styles.add(style)
-                    self.draft.packages.append(self.text_of(style, chain))
-            return found[0]
-        name = found["name"] or found["bare"] or f"{found['folder']}/{found['imported']}"
+    def included(self, name: str, is_braced: bool) -> Path | None:
+        """None for what holds no results. Raises InputError if any other file is missing."""
         name = name.strip().strip('"')
         # Pictures hold no results, and a draft must not draw other files into our output.
-        if Path(name).suffix in (".pgf", ".tikz", ".pdf_tex", ".bbl") or not name:
-            return ""
+        if Path(name).suffix in (".pgf", ".tikz", ".pdf_tex", ".pdf_t", ".bbl") or not name:
+            return None
         name = name if name.endswith((".tex", ".sty", ".ltx")) else f"{name}.tex"
-        for path in (folder / name for folder in (self._folder, chain[-1].parent)):
-            if path.is_file():
-                return f"{self.text_of(path, chain)}\n"
-        problem = f"{chain[-1].name} includes {name}, which is missing"
-        is_optional = self._is_preamble and (found["bare"] or name == "glyphtounicode")
-        before = text[: found.start()]
-        is_switched_off = before.rfind(r"\iffalse") > before.rfind(r"\fi")
-        if not (is_optional or is_switched_off or chain[-1].suffix == ".sty"):
+        if path := self.find(name):
+            return path
+        problem = f"{self._open[-1].name} includes {name}, which is missing"
+        is_of_tex = self.is_in_preamble and (not is_braced or name in _OF_TEX)
+        if not (is_of_tex or self._open[-1].suffix in (".sty", ".cls")):
             raise InputError(f"{problem}; without it the numbers could be wrong")
-        self.draft.notes.append(problem)
-        return ""
+        self.notes.append(problem)
+        return None

@@ -1,24 +1,31 @@
-"""Expanding a draft's own simple macros and switches."""
+"""A draft as one text, with its files joined, and its simple macros and switches expanded."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from constructions.errors import InputError
+from verify.reading.drafts.counters import is_known_class
+from verify.reading.drafts.files import DraftFiles
 from verify.reading.drafts.scanning import COMMAND, Scanner
+from verify.reading.drafts.switches import Switches
 
 MAX_DEPTH = 30
 MAX_WORK = 40_000_000
 
 _CALL_COST = 30
 _DEFINING = ("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand")
-_PRIMITIVE_IFS = frozenset(
-    {"if", "ifx", "ifnum", "ifdim", "ifcase", "ifodd", "ifmmode", "ifdefined"}
+_INCLUDING = ("input", "include", "subfile", "import", "subimport")
+_BARE_NAME = re.compile(r"\s*([\w./-]+)")
+# A style file's other commands belong to definitions that were not followed.
+_DECLARATION = re.compile(
+    r"\\(?:newtheorem|declaretheorem|newaliascnt|numberwithin|documentclass)\b.*"
 )
 # The structure is read from these, however a draft restyles them.
 _KEPT = re.compile(
     r"begin|end|label|(?:[cC]|eq|auto)?ref|(?:sub)*section|chapter|paragraph|appendix|title|author"
-    r"|newtheorem|cite\w*|the(?!ta).*|item|proof|endproof|left|right|frac|log|ln|exp|min|max"
+    r"|newtheorem|cite\w*|the(?!ta).*|input|include|item|proof|endproof|qed|left|right|frac|log|ln|exp|min|max"
 )
 
 
@@ -42,11 +49,41 @@ def _joined(pieces: Iterable[str]) -> str:
 class Macros:
     """A macro that is more than a substitution of its arguments is left as it stands."""
 
-    def __init__(self) -> None:
+    def __init__(self, files: DraftFiles) -> None:
+        self._files = files
         self._macros: dict[str, _Macro] = {}
+        self._bodies: dict[str, str] = {}
+        self._excluded: set[str] = set()
         self._environments: dict[str, tuple[_Macro, _Macro]] = {}
-        self._switches = {"iftrue": True, "iffalse": False}
+        self._switches = Switches(self._bodies.get)
         self._work = 0
+
+    def file(self, path: Path | None, within: tuple[str, ...] = ()) -> str:
+        if path is None:
+            return ""
+        with self._files.opened(path) as text:
+            return self.expanded(text, ("",) * len(within)) + "\n"
+
+    def _loaded(self, command: str, scanner: Scanner, within: tuple[str, ...]) -> str:
+        """What a class or packages beside the draft declare."""
+        options, names = scanner.optional() or "", scanner.argument()
+        is_class = command.lower().endswith("class")
+        pieces = [rf"\documentclass[{options}]{{{names}}}"] * is_class
+        if not (is_class and is_known_class(names)):
+            for name in names.split(","):
+                style = self._files.style(name.strip() + (".cls" if is_class else ".sty"))
+                pieces += _DECLARATION.findall(self.file(style, within))
+        return "\n".join([*pieces, ""])
+
+    def _included(self, command: str, scanner: Scanner, within: tuple[str, ...]) -> str:
+        bare = _BARE_NAME.match(scanner.text, scanner.position)
+        if bare:
+            name, scanner.position = bare[1], bare.end()
+        else:
+            scanner.takes("*")
+            name = "/".join(scanner.argument() for _ in range(1 + command.endswith("import")))
+        name = self.expanded(name, (*within, ""))
+        return self.file(self._files.included(name, is_braced=not bare), within)
 
     def expanded(self, text: str, within: tuple[str, ...] = ()) -> str:
         """The text with its definitions taken out and applied."""
@@ -64,16 +101,21 @@ class Macros:
         return _joined([*pieces, text[done:]])
 
     def _replacement(self, name: str, scanner: Scanner, within: tuple[str, ...]) -> str | None:
-        if name in self._switches:
-            return self.expanded(self._branch(scanner, self._switches[name]), within)
-        if (
-            switch := re.fullmatch("(.+)(true|false)", name)
-        ) and f"if{switch[1]}" in self._switches:
-            self._switches[f"if{switch[1]}"] = switch[2] == "true"
-            return ""
+        if (chosen := self._switches.chosen(name, scanner)) is not None:
+            return self.expanded(chosen, (*within, ""))
+        if name in _INCLUDING and name not in self._macros:
+            return self._included(name, scanner, within)
+        if name == "IfFileExists":
+            file, present, absent = (scanner.argument() for _ in range(3))
+            is_there = self._files.find(file) or self._files.find(f"{file}.tex")
+            return self.expanded(present if is_there else absent, (*within, ""))
+        if name in ("usepackage", "RequirePackage", "documentclass", "LoadClass"):
+            return self._loaded(name, scanner, within)
         macro = self._macros.get(name)
         if name in ("begin", "end"):
             environment = scanner.argument()
+            if environment == "document" or (name == "begin" and environment in self._excluded):
+                return self._skipped(name, environment, scanner)
             halves = self._environments.get(environment)
             macro, name = halves and halves[name == "end"], f"{name} {environment}"
         if macro is None:
@@ -84,7 +126,13 @@ class Macros:
             scanner.optional()
         values = [] if macro.default is None else [scanner.optional() or macro.default]
         values += (scanner.argument() for _ in range(macro.arguments - len(values)))
-        values = [self.expanded(value, (*within, "")) for value in values]
+        # What may be left out must not take effect.
+        values = [
+            self.expanded(value, (*within, ""))
+            if f"#{number}" in macro.body and r"\if" not in macro.body
+            else value
+            for number, value in enumerate(values, 1)
+        ]
         self._work += sum(map(len, values)) * macro.body.count("#")
         if self._work > MAX_WORK:
             raise InputError(f"the macro \\{name} expands without end")
@@ -93,29 +141,26 @@ class Macros:
         body = _joined(numbered.get(part, part.replace("##", "#")) for part in parts)
         return self.expanded(body, (*within, name))
 
-    def _branch(self, scanner: Scanner, is_true: bool) -> str:
-        starts, depth = [scanner.position], 0
-        ends: list[int] = []
-        while command := scanner.next_command():
-            if depth == 0 and command[1] in ("else", "fi"):
-                ends.append(command.start())
-                starts.append(command.end())
-                if command[1] == "fi":
-                    break
-            depth += command[1] in _PRIMITIVE_IFS or command[1] in self._switches
-            depth -= command[1] == "fi"
-        branches = [scanner.text[start:end] for start, end in zip(starts, ends, strict=False)]
-        return "".join(branches[:1] if is_true else branches[1:2])
+    def _skipped(self, command: str, environment: str, scanner: Scanner) -> str:
+        """Passes an excluded environment, or what follows the document."""
+        if environment == "document":
+            self._files.is_in_preamble = False
+            scanner.position = scanner.position if command == "begin" else len(scanner.text)
+        else:
+            end = scanner.text.find(rf"\end{{{environment}}}", scanner.position)
+            scanner.position = end if end >= 0 else len(scanner.text)
+        return ""
 
     def _define(self, name: str, scanner: Scanner) -> str | None:
         """Takes in a definition. Gives what is left of it in the text, or None if it is not one."""
-        if name == "newif":
-            self._switches[scanner.argument()[1:]] = False
+        if name in ("excludecomment", "excludeversion"):
+            self._excluded.add(scanner.argument().strip())
             return ""
         if name in ("newenvironment", "renewenvironment"):
             environment, opening = scanner.argument(), self._with_arguments(scanner)
             closing = _Macro(scanner.argument())
-            if environment not in ("proof", "abstract") and r"\begin" in opening.body:
+            is_wrapper = re.search(r"\\begin|\\the[a-z]", opening.body) and "@" not in opening.body
+            if environment not in ("proof", "abstract") and is_wrapper:
                 self._environments[environment] = opening, closing
             return ""
         if name in _DEFINING:
@@ -147,12 +192,11 @@ class Macros:
 
     def _keep(self, defined: str, macro: _Macro, replaces: bool) -> str:
         name = defined[1:]
-        if re.fullmatch("the(?!ta).+", name) and re.search(
-            r"\\(arabic|[aA]lph|[rR]oman|the)", macro.body
-        ):
+        self._bodies[name] = macro.body.strip()
+        if re.fullmatch("the(?!ta).+", name) and not macro.arguments:
             # How a counter is printed can change along the way.
             return rf"\counterformat{{{name[3:]}}}{{{macro.body}}}"
-        is_simple = not re.search(r"@|\\(csname|expandafter|futurelet|ifx|ifnum)\b", macro.body)
+        is_simple = not re.search(r"@|\\(csname|expandafter|futurelet|ifx)\b", macro.body)
         is_wanted = COMMAND.fullmatch(defined) and not _KEPT.fullmatch(name)
         if (
             is_simple

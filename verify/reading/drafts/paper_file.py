@@ -5,17 +5,12 @@ import textwrap
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 
-from constructions.errors import InputError
-from verify.reading.drafts.prose import as_text, formulas_in
+from verify.reading.drafts.offers import offered_claim
+from verify.reading.drafts.prose import as_text
 from verify.reading.drafts.structure import DraftResult, Structure
-from verify.reading.formulas.expressions import Part
-from verify.reading.formulas.python_source import claim_source
-from verify.reading.formulas.reading import read_question
 
 _WIDTH = 76
-_MOST_FORMULAS = 30
 _OPENING = '''"""A paper's results, for `smoothcheck review`.
 
 To check a result, write its claim, and list that in place of `unchecked(...)`. A step of its proof
@@ -39,7 +34,8 @@ def identifiers(structure: Structure) -> dict[DraftResult, str]:
     ids, seen = {}, Counter[str]()
     for result in structure.results:
         kind = _slug(as_text(result.heading)).lower().replace(".", "") or "result"
-        stem = f"{kind}-{_slug(as_text(result.number)) or 'unnumbered'}"
+        number = _slug(re.sub(r"['’′]|\\prime", " prime ", as_text(result.number)))
+        stem = f"{kind}-{number or 'unnumbered'}"
         seen[stem] += 1
         ids[result] = stem if seen[stem] == 1 else f"{stem}-again-{seen[stem]}"
     return ids
@@ -57,32 +53,6 @@ def _literal(text: str, indent: int) -> str:
     return f"\n{' ' * indent}".join(map(quoted, pieces))
 
 
-def _is_a_condition(link: Part) -> bool:
-    """Whether it is like x > 0 or n = 2m, which a statement assumes and does not assert."""
-    lone = [side for side in link.parts if side.kind == "name"]
-    is_plain = all(side in lone or not side.names() for side in link.parts)
-    return bool(lone) and (is_plain or link.value in (("=",), ("∈",)))
-
-
-def offered_claim(result: DraftResult, claim_id: str, name: str) -> str:
-    """The last formula that `ask` can read as an inequality, with the others as conditions."""
-    formulas = list(formulas_in(result.statement))[-_MOST_FORMULAS:]
-    for position, formula in reversed(list(enumerate(formulas))):
-        with suppress(InputError):
-            question = read_question(formula)
-            if all(map(_is_a_condition, question.goals)):
-                continue
-            given: list[str] = []
-            for condition in (*formulas[:position], *formulas[position + 1 :]):
-                with suppress(InputError):
-                    wider = read_question(formula, [*given, condition])
-                    claim_source(wider)
-                    if wider.scalars.keys() <= question.scalars.keys():
-                        given.append(condition)
-            return claim_source(read_question(formula, given), name, claim_id)
-    return ""
-
-
 def _result_lines(
     result: DraftResult, structure: Structure, ids: dict[DraftResult, str], variable: str
 ) -> Iterator[str]:
@@ -92,7 +62,7 @@ def _result_lines(
         if label in result.statement or label in result.note
     }
     is_asserted = not re.search("(?i)definition|assumption|remark|example", result.heading)
-    offered = offered_claim(result, ids[result], variable.lower()) if is_asserted else ""
+    offered = offered_claim(result.statement, ids[result], variable.lower()) if is_asserted else ""
     comments = offered.splitlines()
     if cites := list(dict.fromkeys(structure.cites.get(result, ()))):
         comments += textwrap.wrap(f"Its proof also cites {', '.join(cites)}.", _WIDTH)

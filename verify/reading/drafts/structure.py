@@ -1,11 +1,13 @@
 """The results of a draft: their numbers, their statements, and what their proofs cite."""
 
 import re
+from collections import ChainMap
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from verify.reading.drafts.counters import Counters
-from verify.reading.drafts.files import read_draft
+from verify.reading.drafts import titles
+from verify.reading.drafts.counters import Counters, keys_in, numbers_in_display
+from verify.reading.drafts.files import DraftFiles
 from verify.reading.drafts.macros import Macros
 from verify.reading.drafts.scanning import Scanner
 
@@ -14,7 +16,9 @@ CITATIONS = re.compile("[cC]ite[a-z]*")
 
 _HEADINGS = ("chapter", "section", "subsection", "subsubsection", "paragraph")
 _PROOFS = re.compile(r"(?i)(ieee|my|sketch|app)?proof.*|pf|prf")
-_LABELS = re.compile(r"\\(?:[a-zA-Z]*ref)\*?\s*\{([^{}]*)\}")
+_FONTS = re.compile("text(bf|it|sc)|emph|bf|it|em|sc|bfseries|itshape")
+_TYPED_PROOF = "typed proof"
+_ENDS_OF_PROOF = ("qed", "QED", "endproof", "blacksquare", "Box", "square", "Halmos")
 
 
 @dataclass(eq=False)
@@ -52,18 +56,10 @@ class Structure:
 
 
 def read_structure(main: Path) -> Structure:
-    draft, macros = read_draft(main), Macros()
-    declared = "".join(map(macros.expanded, draft.packages))
-    # A style file's other commands belong to definitions that were not followed.
-    declarations = re.findall(
-        r"\\(?:newtheorem|declaretheorem|newaliascnt|numberwithin)\b.*", declared
-    )
-    text = macros.expanded(draft.text)
-    opening = re.search(r"\\documentclass\s*(?:\[[^\]]*\])?\s*\{([^{}]*)\}", text)
-    counters = Counters(opening[1] if opening else "", bool(re.search(r"\\chapter\s*[{\[]", text)))
-    walk = _Walk("\n".join([*declarations, text]), counters)
-    structure = walk.run()
-    structure.notes[:0] = draft.notes
+    files = DraftFiles(main)
+    text = Macros(files).file(main)
+    structure = _Walk(text, Counters(bool(re.search(r"\\chapter\s*[{\[]", text)))).run()
+    structure.notes[:0] = files.notes
     return structure
 
 
@@ -74,6 +70,7 @@ class _Walk:
         self._open: list[_Passage] = []
         self._passages: list[_Passage] = []
         self._holders: dict[str, _Passage] = {}
+        self._printed: dict[str, DraftResult] = {}
         self._restatable: dict[str, tuple[str, DraftResult]] = {}
         self._latest: DraftResult | None = None
         self._assumed: dict[str, None] = {}
@@ -99,6 +96,19 @@ class _Walk:
             self._begin(scanner.argument())
         elif name == "end":
             self._end(scanner.argument(), start)
+        elif name in _ENDS_OF_PROOF:
+            self._end_typed_proof()
+        elif name == "proof":
+            self._begin_typed_proof(
+                scanner.argument() if scanner.text.startswith("{", scanner.position) else ""
+            )
+        elif _FONTS.fullmatch(name) and (title := titles.TYPED_TITLE.match(scanner.text, start)):
+            if not any(_PROOFS.fullmatch(passage.closed_by) for passage in self._open):
+                self._begin_typed_proof(title[0])
+        elif self._is_declared(name):
+            self._begin_result(name)
+        elif name.startswith("end") and self._is_declared(name[3:]):
+            self._end(name[3:], start)
         elif name in _HEADINGS:
             self._heading(name)
         elif name in ("appendix", "appendices"):
@@ -122,6 +132,26 @@ class _Walk:
         else:
             self._counters.obey(name, scanner)
 
+    def _is_declared(self, name: str) -> bool:
+        declared = self._counters.environments.get(name)
+        return declared is not None and not declared.is_assumed
+
+    def _begin_typed_proof(self, title: str) -> None:
+        """One with no environment. It runs to its box, or to the next result or heading."""
+        self._end_typed_proof()
+        self._begin_proof(_TYPED_PROOF, title)
+
+    def _end_typed_proof(self) -> None:
+        if self._open and self._open[-1].closed_by == _TYPED_PROOF:
+            self._open.pop()
+
+    def _begin_proof(self, closed_by: str, title: str, label: str = "") -> None:
+        about: list[DraftResult | str] = [*titles.subjects_of(title)]
+        if not about and self._open and self._is_just_under_heading():
+            about = self._open[-1].about
+        about = about or [label if label in self._found.labels else self._latest or ""]
+        self._enter(_Passage(closed_by, about, refers_to=titles.labels_in(title)))
+
     def _innermost_proof(self) -> list[_Passage]:
         return [passage for passage in self._open if passage.is_proof][-1:]
 
@@ -138,27 +168,25 @@ class _Walk:
         declared = self._counters.environments[environment]
         if declared.is_assumed:
             self._assumed[environment] = None
-        if not declared.counter:
-            return ""
-        self._counters.step(declared.counter)
-        return self._counters.printed(declared.counter)
+        return self._counters.next_number(declared.counter) if declared.counter else ""
 
     def _begin(self, name: str) -> None:
         scanner, environments = self._scanner, self._counters.environments
-        if name == "appendices":
+        if name.lower() in ("appendix", "appendices"):
             self._counters.start_appendix()
         elif name in environments or name.startswith("restatable"):
             self._begin_result(name)
         elif _PROOFS.fullmatch(name):
             has_argument = name != "proof" and scanner.text.startswith("{", scanner.position)
             title = scanner.argument() if has_argument else scanner.optional() or ""
-            named: list[DraftResult | str] = [*(_named_in(title) or [title] * has_argument)]
-            enclosing = self._open[-1].about if self._open and self._is_just_under_heading() else []
-            self._enter(_Passage(name, named or enclosing or [self._latest or ""]))
+            run_in = titles.RUN_IN_TITLE.match(scanner.text, scanner.position)
+            self._begin_proof(name, title or (run_in[0] if run_in else ""), title.strip())
         elif name.startswith("rep") and name[3:] in environments:
             self._latest = self._found.labels.get(scanner.argument().strip(), self._latest)
         else:
             self._inner_environments += bool(self._open)
+            for _ in range(numbers_in_display(name, scanner)):
+                self._counters.step("equation")
 
     def _is_just_under_heading(self) -> bool:
         """Whether a proof that names no result follows "Proof of …" with no result in between."""
@@ -166,24 +194,43 @@ class _Walk:
 
     def _begin_result(self, name: str) -> None:
         scanner, environment, note = self._scanner, name, self._scanner.optional() or ""
+        command = ""
         if name.startswith("restatable"):
             environment, command = scanner.argument().strip(), scanner.argument().strip()
             if environment not in self._counters.environments:
                 self._found.notes.append(f"the restatable environment {environment} is unknown")
                 return
-        heading = self._counters.environments[environment].heading
+        self._end_typed_proof()
+        declared, keys = self._counters.environments[environment], keys_in(note)
+        label = keys.get("label", "")
+        if declared.label_prefix is not None:
+            note, label = scanner.argument(), f"{declared.label_prefix}:{scanner.argument()}"
+        elif keys.keys() & {"name", "label", "restate"}:
+            note, command = keys.get("name", ""), command or keys.get("restate", "")
         number = "" if name == "restatable*" else self._next_number(environment)
-        restated = [self._found.labels.get(label) for label in _named_in(f"{note} {heading}")]
-        result = DraftResult(heading, number, note)
-        if not number and name != "restatable*" and restated and restated[0] is not None:
-            # An unnumbered copy of an earlier result, in front of its proof.
-            self._latest = restated[0]
+        if name != "restatable*" and (earlier := self._restated(number, note + declared.heading)):
+            self._latest = earlier
             self._enter(_Passage(name, [], is_proof=False))
             return
+        number = titles.REFERENCE.sub(self._number_referred_to, number)
+        result = DraftResult(declared.heading, number, note)
         self._found.results.append(result)
-        if name.startswith("restatable"):
+        self._printed.setdefault(titles.printed_name(result.heading, number), result)
+        if command:
             self._restatable[command] = environment, result
         self._enter(_Passage(name, [result], scanner.position, is_proof=False))
+        if label:
+            self._label(label)
+
+    def _number_referred_to(self, reference: re.Match[str]) -> str:
+        earlier = self._found.labels.get(reference[1].strip())
+        return earlier.number if earlier else reference[0]
+
+    def _restated(self, number: str, title: str) -> DraftResult | None:
+        """The result of which this is a copy, with no number or with a reference for one."""
+        is_copy = not number or titles.REFERENCE.fullmatch(number.strip())
+        labels = titles.labels_in(number or title) if is_copy else []
+        return self._found.labels.get(labels[0]) if labels else None
 
     def _enter(self, passage: _Passage) -> None:
         self._open.append(passage)
@@ -208,13 +255,17 @@ class _Walk:
         if not is_starred:
             self._counters.step(level)
         deeper = _HEADINGS[_HEADINGS.index(level) :]
+        self._end_typed_proof()
         self._open = [passage for passage in self._open if passage.closed_by not in deeper]
-        if re.search("(?i)proof", title) and (named := _named_in(title)):
+        if re.search("(?i)proof", title) and (named := titles.subjects_of(title)):
             self._enter(_Passage(level, list(named), start))
             self._latest = None
+        elif level == "paragraph" and title.strip(" .:") == "Proof":
+            self._begin_typed_proof("")
 
     def _results_of(self, passage: _Passage) -> list[DraftResult]:
-        resolved = (self._found.labels.get(a) if isinstance(a, str) else a for a in passage.about)
+        named = ChainMap(self._found.labels, self._printed)
+        resolved = (named.get(a) if isinstance(a, str) else a for a in passage.about)
         return [result for result in resolved if result is not None]
 
     def _link(self) -> None:
@@ -229,7 +280,3 @@ class _Walk:
                 uses = self._found.uses.setdefault(result, [])
                 uses += (used for used in dict.fromkeys(cited) if used not in (*uses, *proved))
                 self._found.cites.setdefault(result, []).extend(passage.cites)
-
-
-def _named_in(title: str) -> list[str]:
-    return [label.strip() for labels in _LABELS.findall(title) for label in labels.split(",")]

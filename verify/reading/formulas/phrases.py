@@ -162,6 +162,9 @@ class ValueReader(ABC):
 
     def _scripted(self, children: list[Any]) -> Part:
         head, *scripts = children
+        if brackets_of(head) == "{}" and len(head.children) == 3:
+            # Converters write {x}_{1}.
+            head = inner if (inner := innermost(head.children[1])).kind == "NAME" else head
         subscripts = [s for s in scripts if s.kind == "script" and s.children[0].value == "_"]
         others = [script for script in scripts if script not in subscripts[:1]]
         is_macro = head.kind == "call" and head.children[0].value == "norm"

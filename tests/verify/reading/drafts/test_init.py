@@ -4,6 +4,7 @@ import pytest
 
 from tests.verify.cli.in_process import smoothcheck
 from verify.reading.claims_files import load_paper
+from verify.reading.drafts.offers import offered_claim
 
 PREAMBLE = r"""
 \documentclass{article}
@@ -117,6 +118,17 @@ def test_an_offered_claim_runs_once_it_is_uncommented(folder, tmp_path):
             r"\newtheorem{lemma}{Lemma}\setcounter{lemma}{4}",
             "main-theorem-A lemma-5 lemma-6",
         ),
+        (r"\documentclass[envcountsame,envcountsect]{llncs}", "theorem-1.1 lemma-1.2 lemma-2.1"),
+        (
+            r"\newtheorem{theorem}{\protect\theoremname}\newcounter{own}[section]"
+            r"\newtheorem{lemma}[own]{\protect\lemmaname}",
+            "theorem-1 lemma-1 lemma-1-again-2",
+        ),
+        (
+            r"\newtoggle{long}\toggletrue{long}\iftoggle{long}"
+            r"{\newtheorem{theorem}{Theorem}[section]}{\newtheorem{theorem}{Theorem}}",
+            "theorem-1.1 lemma-1.2 lemma-2.1",
+        ),
         (
             r"\newtheorem{t}{Theorem}\newtheorem{lemma}[t]{Lemma}"
             r"\newenvironment{theorem}{\begin{t}}{\end{t}}",
@@ -128,6 +140,64 @@ def test_ways_of_numbering(preamble, expected, tmp_path):
     body = r"\section{}\begin{theorem}a\end{theorem}\begin{lemma}b\end{lemma}"
     draft(tmp_path, body + r"\section{}\begin{lemma}c\end{lemma}", preamble)
     assert " ".join(results(tmp_path)) == expected
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        r"\newcommand{\ignore}[1]{}\ignore{GONE}",
+        r"\newtoggle{t}\newcommand{\short}[1]{\iftoggle{t}{#1}{}}\short{GONE}",
+        r"\newboolean{b}\setboolean{b}{true}\ifthenelse{\boolean{b}}{}{GONE}",
+        r"\def\full{1}\ifnum\full=0 GONE\fi",
+        r"\newcommand{\blind}{1}\if1\blind\else GONE\fi",
+        r"\IfFileExists{gone.tex}{GONE}{}",
+        r"\if0 GONE\fi",
+        r"\ifdefined\short GONE\fi",
+        r"\excludecomment{old}\begin{old}GONE\end{old}",
+    ],
+)
+def test_what_is_switched_off_is_neither_counted_nor_read(hidden, tmp_path):
+    body = hidden.replace("GONE", r"\begin{lem}No.\end{lem}\input{gone}")
+    draft(tmp_path, body + r"\def\dir{parts}\input{\dir/a}", a=r"\begin{lem}Yes.\end{lem}")
+    assert list(results(tmp_path)) == ["lemma-0.1"]
+
+
+def test_numbers_that_are_typed_or_shared_with_equations(tmp_path):
+    preamble = r"""\newtheorem{prop}[equation]{Proposition}\numberwithin{equation}{section}
+        \newtheorem{inner}{Theorem}
+        \newenvironment{custom}[1]{\renewcommand\theinner{#1}\inner}{\endinner}"""
+    body = r"""\section{}\begin{align}a\\b\nonumber\\c\end{align}\begin{prop}\label{p}\end{prop}
+        \begin{custom}{8}\end{custom}\begin{custom}{\ref{p}'}\end{custom}
+        \begin{custom}{\ref{p}}\end{custom}
+        \begin{appendix}\section{}\begin{prop}\end{prop}\end{appendix}"""
+    draft(tmp_path, body, preamble)
+    expected = "proposition-1.3 theorem-8 theorem-1.3-prime proposition-A.1"
+    assert " ".join(results(tmp_path)) == expected
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        r"\begin{proof}[Proof of Theorem 0.1] By \ref{l}.\end{proof}",
+        r"\begin{proof}[Proof of \cref{t} using \cref{l}] Clear.\end{proof}",
+        r"\begin{proof}{\bf of Theorem~\ref{t}} By \ref{l}.\end{proof}",
+        r"\noindent\textbf{Proof of Theorem~\ref{t}.} By \ref{l}. \qed See \ref{m}.",
+        r"\proof{Proof of Theorem~\ref{t}.} By \ref{l}. \endproof See \ref{m}.",
+        r"\again*\paragraph{Proof.} By \ref{l}.\section{} See \ref{m}.",
+    ],
+)
+def test_a_distant_proof_is_given_to_its_result(proof, tmp_path):
+    body = r"""\begin{theorem}[name=Main,label=t,restate=again]\end{theorem}
+        \begin{lem}\label{l}\end{lem}\begin{lem}\label{m}\end{lem}"""
+    draft(tmp_path, body + proof)
+    assert [list(r.uses) for r in results(tmp_path).values()] == [["lemma-0.2"], [], []]
+
+
+def test_a_hypothesis_is_not_offered_as_the_claim():
+    assert offered_claim(r"If $n \ge 1/\delta$, then $\Pr(A) \le \delta$.", "a", "a") == ""
+    offered = offered_claim(r"For integers $n \ge 4$ with $f(n) < 1$, $n^2 \le 2^n$.", "a", "a")
+    assert "n=integers(4)" in offered
+    assert "leaves out $f(n) < 1$" in offered
 
 
 @pytest.mark.parametrize(
