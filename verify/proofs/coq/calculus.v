@@ -164,3 +164,18 @@ Qed.
 Lemma power_down {s x y} n : has NonNeg x -> within s NonNeg = true -> within Pos s = true ->
   has s (x ^ S n - y ^ S n) -> has s (x - y).
 Proof. intros X W P H. destruct (power_order n X W H) as [|G]; [trivial|exact (weaken s G P)]. Qed.
+
+Definition whole x := exists k, x = IZR k.
+Lemma whole_Z k : whole (IZR k). Proof. now exists k. Qed.
+Lemma whole_add {x y} : whole x -> whole y -> whole (x + y).
+Proof. intros [a ->] [b ->]. rewrite <- plus_IZR. apply whole_Z. Qed.
+Lemma whole_sub {x y} : whole x -> whole y -> whole (x - y).
+Proof. intros [a ->] [b ->]. rewrite <- minus_IZR. apply whole_Z. Qed.
+Lemma whole_mul {x y} : whole x -> whole y -> whole (x * y).
+Proof. intros [a ->] [b ->]. rewrite <- mult_IZR. apply whole_Z. Qed.
+Lemma by_whole {x} {P : Prop} :
+  whole x -> (has NonNeg (0 - x) -> P) -> (has NonNeg (x - 1) -> P) -> P.
+Proof.
+  intros [k ->] A B. assert (k <= 0 \/ 1 <= k)%Z as [H%IZR_le|H%IZR_le] by lia;
+    [apply A|apply B]; apply has_nonneg; lra.
+Qed.

@@ -1,4 +1,5 @@
 From Coq Require Import Reals.
+From Coq Require List.
 Open Scope R_scope.
 
 (* What the statement's symbols mean. Coq's own ln, / and sqrt give a number everywhere. These
@@ -80,6 +81,18 @@ Module Ext.
   Definition min a b := if_else (compare (Signs false true true) a b) a b.
   Definition max a b := if_else (compare (Signs false true true) a b) b a.
   Definition abs a := max a (sub 0 a).
+  Fixpoint insert a l :=
+    match l with
+    | nil => cons a nil
+    | cons b rest =>
+      match compare (Signs false true true) a b with
+      | Some true => cons a l
+      | Some false => cons b (insert a rest)
+      | None => cons Undefined nil
+      end
+    end.
+  Definition sorted l := List.fold_right insert nil l.
+  Definition ranked k l := List.nth k (sorted l) Undefined. (* the k-th smallest, from 0 *)
 
   Definition defined a := a <> Undefined.
   Definition holds p := p = Some true.
@@ -95,6 +108,7 @@ Module Ext.
   Infix "/" := div : ext.
   Infix "^" := power : ext.
   Notation sqrt a := (power a (div 1 2)).
+  Notation "[ a ; .. ; b ]" := (@cons value a .. (@cons value b nil) ..) : ext.
   Notation infinity := Top.
   Notation "a <= b" := (compare (Signs false true true) a b) : ext.
   Notation "a < b" := (compare (Signs false false true) a b) : ext.

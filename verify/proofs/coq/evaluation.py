@@ -8,7 +8,16 @@ from typing import NamedTuple, TypeAlias
 from verify.proofs.coq.drafts import NotExportable, need
 from verify.proofs.coq.facts import BY_ALGEBRA, UNKNOWN_SIGN, SignFact, signs_text
 from verify.proofs.coq.intervals import enclosure
-from verify.proofs.coq.reals import MAX_BITS, bits, digits, minus, product, raised, text
+from verify.proofs.coq.reals import (
+    MAX_BITS,
+    bits,
+    digits,
+    exponent_of,
+    minus,
+    product,
+    raised,
+    text,
+)
 from verify.proofs.coq.signs import SignProver
 from verify.proofs.coq.statements import COMPARISONS
 from verify.proofs.kernel.boxes import INFINITY, NONNEGATIVE, NULL, POSITIVE, sign_of
@@ -45,6 +54,10 @@ def _value_text(value: Extended) -> str:
     return "Ext.Top" if value > 0 else "Ext.Bottom"
 
 
+def _list_text(entries: list[str]) -> str:
+    return "".join(f"(cons {entry} " for entry in entries) + "nil" + ")" * len(entries)
+
+
 class TermEvaluator:
     """For the terms of a `CoqStatement`, with a real term for each variable."""
 
@@ -74,10 +87,12 @@ class TermEvaluator:
         value = found.value
         if not isinstance(value, Term) or value.operation not in _OPERATIONS:
             return found
-        if any(constant(part) is None for part in value.parts):
+        a, b = value.parts
+        if b.operation == "power" and constant(b.parts[0]) is not None and a is ONE:
+            b = b.parts[0] if bits(b.parts[0].operands[0]) * exponent_of(b) <= MAX_BITS // 2 else b
+        if (first := constant(a)) is None or (second := constant(b)) is None:
             return found
-        a, b = (part.operands[0] for part in value.parts)
-        if value.operation == "power" and bits(a) * b > MAX_BITS // 2:
+        if value.operation == "power" and bits(first) * second > MAX_BITS // 2:
             return found
         if bits(result := Valuation({})(value)) > MAX_BITS // 2:
             return found
@@ -116,6 +131,8 @@ class TermEvaluator:
 
     def _number(self, term: Term) -> Evaluated:
         match term.operation, term.operands:
+            case "ranked", (rank, *parts):
+                return self._ranked(rank, parts)
             case "infinity", _:
                 return Evaluated(INFINITY, "eq_refl Ext.Top")
             case "number" | "call" | "variable", (name,):
@@ -151,6 +168,9 @@ class TermEvaluator:
             operation, parts = term.operation, " ".join(texts[part] for part in term.parts)
             if operation in COMPARISONS:
                 texts[term] = f"(Ext.compare {signs_text(HOLDS[operation])} {parts})"
+            elif operation == "ranked":
+                entries = _list_text([texts[part] for part in term.parts])
+                texts[term] = f"(Ext.ranked {term.operands[0]} {entries})"
             elif parts:
                 texts[term] = f"(Ext.{names.get(operation, operation)} {parts})"
             elif operation in ("and", "or"):
@@ -167,6 +187,26 @@ class TermEvaluator:
                 lemma = f"{operation}_{'left' if is_left else 'right'}"
                 return Evaluated(value, f"{lemma} {proof} {order.proof}")
         raise NotExportable(UNKNOWN_SIGN)
+
+    def _ranked(self, rank: int, parts: list[Term]) -> Evaluated:
+        """Follows the insertion sort of the conventions."""
+        ordered: list[Term] = []
+        proof = "sorted_nil"
+        for part in reversed(parts):
+            self.number(part)
+            passed, last = [], f"insert_last {self._written(part)}"
+            for place, other in enumerate(ordered):
+                is_before, order = self.decided(Term("<=", part, other))
+                if is_before:
+                    rest = _list_text([self._written(later) for later in ordered[place + 1 :]])
+                    last = f"insert_here {rest} {order}"
+                    break
+                passed.append(f"insert_later {order} (")
+            ordered.insert(len(passed), part)
+            inserted = "".join(passed) + last + ")" * len(passed)
+            proof = self._prover.draft.named(f"sorted_cons {proof} ({inserted})")
+        value, chosen = self.number(ordered[rank])
+        return Evaluated(value, f"ranked_is {rank} {proof} {chosen} eq_refl")
 
     def _function(self, operation: str, a: Evaluated) -> Evaluated:
         x, proof = a

@@ -1,6 +1,5 @@
 """Whole files: the conventions and the statement, which are to be read, and then the proof."""
 
-import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
@@ -9,7 +8,7 @@ from typing import Any
 
 from verify.proofs.coq.drafts import MAX_CHARACTERS, NotExportable, need
 from verify.proofs.coq.scalars import ScalarTranslation
-from verify.proofs.coq.statements import CoqStatement
+from verify.proofs.coq.statements import CoqStatement, wrapped
 from verify.proofs.coq.witnesses import refutation
 from verify.proofs.kernel.errors import Rejected
 from verify.proofs.kernel.work import metered
@@ -38,14 +37,14 @@ def _file(about: str, statements: Sequence[CoqStatement], library: str, proof: s
     """`about` is our own text."""
     need(len(proof) <= 2 * MAX_CHARACTERS, "its proof would be too long for Coq")
     opening = f"{about} Read the modules Ext and Claim, and the theorem at the end."
-    whole = " /\\\n    ".join(f"({s.for_all()})" for s in statements)
+    whole = " /\\\n".join(wrapped(f"({s.for_all()})", 4) for s in statements)
     return "\n".join(
         [
-            textwrap.fill(f"(* {opening} *)", 100, subsequent_indent="   "),
+            wrapped(f"(* {opening} *)", 0),
             _shipped("conventions"),
             "Module Claim.\n  Import Ext.\n  Local Open Scope ext.",
             *(statement.definition() for statement in statements),
-            f"  Definition statement : Prop :=\n    {whole}.\nEnd Claim.\n",
+            f"  Definition statement : Prop :=\n{whole}.\nEnd Claim.\n",
             library,
             f"{proof}\n",
         ]

@@ -15,6 +15,7 @@ _PRECISIONS = (32, 64, 128, 256, 512, 1024, 2048)
 _MAX_EXPONENT = 200_000
 # Each of Interval's operations may be this many bits worse than Arb's.
 _SPARE_BITS = 48
+_TOO_EXTREME = "a value is too large or too small for Coq's intervals"
 
 
 def enclosure(root: Term, precision: int) -> Any:
@@ -24,8 +25,10 @@ def enclosure(root: Term, precision: int) -> Any:
         blur, largest = arb(1, (1, -precision)), arb(2) ** _MAX_EXPONENT
         for term in in_order([root]):
             balls[term] = ball = _ball(term, [balls[part] for part in term.parts]) * blur
-            is_extreme = abs(ball) > largest or 0 < abs(ball) < 1 / largest
-            need(not is_extreme, "a value is too large or too small for Coq's intervals")
+            is_extreme = abs(ball) > largest or (abs(ball) < 1 / largest and not ball.is_zero())
+            need(not is_extreme, _TOO_EXTREME)
+            if not abs(ball) < largest:
+                return arb.nan()
     return balls[root]
 
 
@@ -38,7 +41,9 @@ def _ball(term: Term, parts: list[Any]) -> Any:
         case "log":
             return parts[0].log()
         case "exp":
-            return parts[0].exp()
+            is_bounded = abs(parts[0]) < 2 * _MAX_EXPONENT
+            need(not abs(parts[0]) > _MAX_EXPONENT, _TOO_EXTREME)
+            return parts[0].exp() if is_bounded else arb.nan()
         case "power":
             return parts[0] ** exponent_of(term)
         case "+":

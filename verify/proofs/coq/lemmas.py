@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from verify.proofs.coq.facts import SignFact, has, signs_text
 from verify.proofs.coq.reals import Spelling, minus, number_text, substituted, text
 from verify.proofs.coq.signs import SignProver
+from verify.proofs.coq.statements import CoqStatement
 from verify.proofs.kernel.boxes import POSITIVE, OpenBox, Range, Signs
+from verify.proofs.kernel.rules import Goal, SignGoal
 from verify.symbolic.terms import Term, number
 
 Assumptions = tuple[tuple[Term, Signs], ...]
@@ -71,3 +74,46 @@ class LemmaProver(SignProver):
             for term, signs in lemma.assumed
         ]
         return f"({' '.join([self.variables_for(lemma, values or {}), *proofs])})"
+
+
+@dataclass(frozen=True)
+class Solved:
+    """A goal, and the lemma that shows it."""
+
+    goal: Any
+    lemma: CoqLemma
+
+
+class LemmaList:
+    """The lemmas that lead to one statement, and how its goals are written."""
+
+    def __init__(self, statement: CoqStatement) -> None:
+        self.statement, self.spelling = statement, Spelling()
+        self.integers = [v.name for v in statement.variables if v.kind == "integer"]
+        self.lemmas: list[str] = []
+
+    def added(
+        self, prover: LemmaProver, conclusion: str, proof: str, opening: str = ""
+    ) -> CoqLemma:
+        name = f"{self.statement.name}_step{len(self.lemmas) + 1}"
+        self.lemmas.append(prover.written(name, conclusion, proof, opening))
+        return CoqLemma(name, prover.box, tuple((f.term, f.signs) for f in prover.assumed))
+
+    def assumptions(self, goal: Goal, values: dict[Term, Term]) -> Assumptions:
+        return tuple((substituted(self.spelling.of(f), values), s) for f, s in goal.region.assumed)
+
+    def subjects(self, goal: Goal, values: dict[Term, Term]) -> list[Term]:
+        """What the conclusion is about: the goal's own term, or the statement's variables."""
+        if isinstance(goal, SignGoal):
+            own = [goal.f]
+        else:
+            own = [goal.values[v.name] for v in self.statement.variables]
+        return [substituted(self.spelling.of(f), values) for f in own]
+
+    def predicate(self, goal: Goal) -> str:
+        if isinstance(goal, SignGoal):
+            return f"has {signs_text(goal.signs)}"
+        return f"{self.statement.name}_goal"
+
+    def conclusion(self, goal: Goal, values: dict[Term, Term]) -> str:
+        return " ".join([self.predicate(goal), *map(text, self.subjects(goal, values))])

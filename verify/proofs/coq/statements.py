@@ -1,7 +1,9 @@
 """An obligation as a Coq statement, in the user's names. No text of theirs is copied."""
 
 import re
+import textwrap
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
@@ -18,6 +20,7 @@ COMPARISONS = ("<=", "<", "=", "!=")
 _MAX_SIZE = 20_000
 _MAX_DEPTH = 400
 _MAX_VARIABLES = 400
+_LONGEST_REPEATED = 40
 _NEUTRAL = {"+": ZERO, "*": ONE, "and": TRUE, "or": FALSE, "min": None, "max": None}
 _KEPT = ("variable", "infinity", "-", "/", "power", "log", "exp", "abs", "floor", "if")
 # The symbol of each operation, how tightly it binds, and how tightly its operands must.
@@ -33,7 +36,7 @@ _RESERVED = re.compile(
     "as|at|by|cofix|else|end|exists2?|fix|for|forall|fun|if|IF|in|let|match|mod|return|then|using|"
     "where|with|S?Prop|Set|Type|Axiom|CoFixpoint|Definition|Fixpoint|Hypothesis|Parameter|Theorem|"
     "Variable|Eval|Inline|R|Z|IZR|PI|Some|True|true|false|Fin|log|exp|sqrt|abs|floor|min|max|if_else|"
-    r"infinity|defined|holds|holds_if_defined|claim(_\d+)?|statement"
+    r"ranked|infinity|defined|holds|holds_if_defined|claim(_\d+)?|statement"
 )
 
 
@@ -48,6 +51,19 @@ def identifier(name: str) -> str:
             spelt += character
     plain = re.sub("[^A-Za-z0-9]+", "_", spelt).strip("_")[:60]
     return plain if plain[:1].isalpha() else f"v_{plain}".rstrip("_")
+
+
+def wrapped(line: str, indent: int) -> str:
+    """Breaks only at spaces."""
+    first, later = " " * indent, " " * (indent + 2)
+    return textwrap.fill(
+        line,
+        100,
+        initial_indent=first,
+        subsequent_indent=later,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
 
 
 def _distinct_names(variables: Iterable[Variable]) -> dict[str, str]:
@@ -88,21 +104,11 @@ def _in_pairs(term: Term, parts: list[Term]) -> Term:
             else _NEUTRAL[operation] or term
         )
     if operation == "ranked":
-        return _ranked(term.operands[0], parts)
+        return Term("ranked", term.operands[0], *parts)
     if operation in (*_KEPT, *COMPARISONS) or term.operands == ("pi",):
         return Term(operation, *parts) if parts else term
     name = identifier(term.operands[0]) if operation == "call" else f'"{operation}"'
     raise NotExportable(f"the export does not know {name}")
-
-
-def _ranked(rank: int, parts: list[Term]) -> Term:
-    """The k-th smallest, by sorting with min and max."""
-    ordered: list[Term] = []
-    for part in parts:
-        for place, smaller in enumerate(ordered):
-            ordered[place], part = Term("min", smaller, part), Term("max", smaller, part)
-        ordered.append(part)
-    return ordered[rank]
 
 
 @dataclass(frozen=True)
@@ -143,7 +149,7 @@ class CoqStatement:
         need(len(obligation.variables) <= _MAX_VARIABLES, "it has too many variables for Coq")
         self.variables, self.name, self._is_refuted = obligation.variables, name, is_refuted
         self._names = _distinct_names(self.variables)
-        clauses = [Clause("assume", term) for term in _ranges(self.variables)]
+        clauses = [Clause("assume", term) for term in dict.fromkeys(_ranges(self.variables))]
         stages = [[premise.term] for premise in obligation.premises]
         stages.append([goal.term for goal in obligation.goals])
         for count, terms in enumerate(stages):
@@ -152,10 +158,23 @@ class CoqStatement:
             clauses += [Clause("define", term) for term in sides if term not in implied]
             is_last = count == len(obligation.premises)
             clauses += [Clause("show" if is_last else "assume", term) for term in terms]
-        self.clauses = [Clause(clause.action, in_pairs(clause.term)) for clause in clauses]
+        # A premise that has been made already adds nothing.
+        self.clauses = [Clause(c.action, in_pairs(c.term)) for c in dict.fromkeys(clauses)]
+        self._shared: dict[Term, str] = {}
+
+    def _abbreviations(self) -> Iterator[str]:
+        """A `let` for each long term that stands more than once."""
+        terms = in_order(clause.term for clause in self.clauses)
+        uses = Counter(part for term in terms for part in term.parts)
+        self._shared.clear()
+        for term in terms:
+            if uses[term] > 1 and len(written := self._text(term, 100)) > _LONGEST_REPEATED:
+                # No variable's name ends in an underscore.
+                self._shared[term] = name = f"t{len(self._shared) + 1}_"
+                yield f"let {name} := {written} in"
 
     def definition(self) -> str:
-        lines = []
+        lines = list(self._abbreviations())
         for clause in self.clauses:
             if clause.action == "assume":
                 premise = self._text(clause.term, 9 if self._is_refuted else 70)
@@ -171,8 +190,8 @@ class CoqStatement:
         else:
             lines.append("True")
         binders = f" ({' '.join(self._names.values())} : R)" if self._names else ""
-        body = "\n".join(f"    {line}" for line in lines)
-        return f"  Definition {self.name}{binders} : Prop :=\n{body}{closing}."
+        body = "\n".join(wrapped(line, 4) for line in lines)
+        return f"{wrapped(f'Definition {self.name}{binders} : Prop :=', 2)}\n{body}{closing}."
 
     def for_all(self) -> str:
         binders, values = "", ""
@@ -182,6 +201,8 @@ class CoqStatement:
         return f"forall{binders}, {self.name}{values}" if binders else self.name
 
     def _text(self, term: Term, loosest: int) -> str:
+        if term in self._shared:
+            return self._shared[term]
         operands: tuple[Any, ...] = term.operands
         match term.operation:
             case "number":
@@ -194,6 +215,9 @@ class CoqStatement:
                 return "PI"
             case "and" | "or" if not operands:
                 written, level = f"Some {str(term is TRUE).lower()}", 10
+            case "ranked":
+                entries = "; ".join(self._text(part, 100) for part in term.parts)
+                written, level = f"ranked {operands[0]} [{entries}]", 10
             case "power" if operands[1] is HALF:
                 written, level = f"sqrt {self._text(operands[0], 9)}", 10
             case operation if operation in _INFIX:

@@ -31,7 +31,12 @@ Ltac by_signs :=
   | _ : context [Ext.sign ?x] |- _ => destruct (sign_spec x)
   | |- context [Ext.sign ?x] => destruct (sign_spec x)
   end; try (exfalso; nra);
-  repeat match goal with s : Ext.signs |- _ => destruct s as [[] [] []] end;
+  repeat match goal with
+  | s : Ext.signs |- _ => destruct s
+  | H : _ = true |- _ => progress cbn in H
+  | H : ?b = _ |- _ => is_var b; match type of b with bool => subst b end
+  end; try reflexivity; try discriminate;
+  repeat match goal with b : bool |- _ => destruct b end;
   try reflexivity; try discriminate; try nra.
 Lemma positive {x} : has Pos x -> 0 < x. Proof. by_signs. Qed.
 Lemma not_negative {x} : has NonNeg x -> 0 <= x. Proof. by_signs. Qed.
@@ -139,3 +144,16 @@ Section Choices.
   Lemma met {rest : Prop} : p = Some true -> rest -> Ext.given p rest. Proof. now intros ->. Qed.
   Lemma unmet {rest : Prop} : p = Some false -> Ext.given p rest. Proof. now intros ->. Qed.
 End Choices.
+Lemma insert_last a : Ext.insert a nil = cons a nil. Proof. trivial. Qed.
+Lemma insert_here {a b} l :
+  Ext.compare NonNeg a b = Some true -> Ext.insert a (cons b l) = cons a (cons b l).
+Proof. intro H. cbn [Ext.insert]. now rewrite H. Qed.
+Lemma insert_later {a b l m} :
+  Ext.compare NonNeg a b = Some false -> Ext.insert a l = m -> Ext.insert a (cons b l) = cons b m.
+Proof. intros H <-. cbn [Ext.insert]. now rewrite H. Qed.
+Lemma sorted_nil : Ext.sorted nil = nil. Proof. trivial. Qed.
+Lemma sorted_cons {a l m n} : Ext.sorted l = m -> Ext.insert a m = n -> Ext.sorted (cons a l) = n.
+Proof. now intros <- <-. Qed.
+Lemma ranked_is k {l m a V} :
+  Ext.sorted l = m -> a = V -> List.nth k m Ext.Undefined = a -> Ext.ranked k l = V.
+Proof. now intros <- <-. Qed.
