@@ -98,12 +98,12 @@ def _settle(
 ) -> Outcome:
     executor = Executor.within(resources, workers)
     outcome = Settlement(task, executor, advance, refuted).settle()
+    if task.options.repair:
+        from verify.engine.repairing import with_repairs
+
+        outcome = with_repairs(outcome, task, executor)
     if task.options.coq:
         from verify.engine.coq_exports import with_coq
 
         outcome = with_coq(outcome, task, executor)
-    if not task.options.repair:
-        return outcome
-    from verify.engine.repairing import with_repairs
-
-    return with_repairs(outcome, task, executor)
+    return outcome

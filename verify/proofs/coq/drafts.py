@@ -1,6 +1,7 @@
 """A proof as it is being written: named steps, of which only those that are used are kept."""
 
 import re
+from collections.abc import Sequence
 
 MAX_STEPS = 5_000
 MAX_CHARACTERS = 1_500_000
@@ -15,6 +16,10 @@ class NotExportable(Exception):
 def need(condition: object, reason: str) -> None:
     if not condition:
         raise NotExportable(reason)
+
+
+def conjunction(proofs: Sequence[str]) -> str:
+    return "".join(f"(conj {proof} " for proof in proofs[:-1]) + proofs[-1] + ")" * len(proofs[1:])
 
 
 class ProofDraft:

@@ -88,8 +88,9 @@ class TermEvaluator:
         if not isinstance(value, Term) or value.operation not in _OPERATIONS:
             return found
         a, b = value.parts
-        if b.operation == "power" and constant(b.parts[0]) is not None and a is ONE:
-            b = b.parts[0] if bits(b.parts[0].operands[0]) * exponent_of(b) <= MAX_BITS // 2 else b
+        if a is ONE and b.operation == "power" and constant(base := b.parts[0]) is not None:
+            # This is how a negative power is written.
+            b = base if bits(base.operands[0]) * exponent_of(b) <= MAX_BITS // 2 else b
         if (first := constant(a)) is None or (second := constant(b)) is None:
             return found
         if value.operation == "power" and bits(first) * second > MAX_BITS // 2:
@@ -136,8 +137,8 @@ class TermEvaluator:
             case "infinity", _:
                 return Evaluated(INFINITY, "eq_refl Ext.Top")
             case "number" | "call" | "variable", (name,):
-                value = self._values[name] if term.operation == "variable" else term
-                return Evaluated(value, f"eq_refl {_value_text(value)}")
+                leaf = self._values[name] if term.operation == "variable" else term
+                return Evaluated(leaf, f"eq_refl {_value_text(leaf)}")
             case "if", (condition, a, b):
                 holds, proof = self.decided(condition)
                 value, branch = self.number(a if holds else b)

@@ -6,14 +6,16 @@ from fractions import Fraction
 from importlib.resources import files
 from typing import Any
 
-from verify.proofs.coq.drafts import MAX_CHARACTERS, NotExportable, need
+from verify.proofs.coq.drafts import MAX_CHARACTERS, NotExportable, conjunction, need
 from verify.proofs.coq.scalars import ScalarTranslation
 from verify.proofs.coq.statements import CoqStatement, wrapped
-from verify.proofs.coq.witnesses import refutation
+from verify.proofs.coq.witnesses import confirmation, refutation
 from verify.proofs.kernel.errors import Rejected
 from verify.proofs.kernel.work import metered
 from verify.symbolic.obligations import Condition, Obligation, SideCondition, Variable
-from verify.symbolic.terms import Term
+from verify.symbolic.terms import TRUE, Term
+
+NOTHING_TO_STATE = "the trace leaves only True or False to state"
 
 _WORK = 2_000_000
 
@@ -61,6 +63,14 @@ def refutation_file(
     return _file(about, [statement], _shipped("values", "algebra"), proof)
 
 
+def confirmation_file(obligation: Obligation, about: str) -> str:
+    """For goals between constants. Raises NotExportable unless the file is sure to compile."""
+    with _bounded():
+        statement = CoqStatement(obligation, "claim", is_refuted=False)
+        proof = f"Theorem proved : Claim.statement.\n{confirmation(statement)}"
+    return _file(about, [statement], _shipped("values", "algebra"), proof)
+
+
 def proof_file(cases: Sequence[dict[str, Any]], about: str) -> str:
     """For the cases of a scalar certificate. Raises NotExportable unless it is sure to compile."""
     names = [f"claim_{k + 1}" for k in range(len(cases))] if len(cases) > 1 else ["claim"]
@@ -71,10 +81,9 @@ def proof_file(cases: Sequence[dict[str, Any]], about: str) -> str:
             translation = ScalarTranslation(statements[-1], case)
         lemmas += translation.lemmas
         proofs.append(translation.for_all())
-    joined = "".join(f"(conj {proof} " for proof in proofs[:-1]) + proofs[-1]
-    theorem = (
-        f"Theorem proved : Claim.statement.\nProof. exact {joined}{')' * (len(proofs) - 1)}. Qed."
-    )
+    asserted = (c.term for s in statements for c in s.clauses if c.action != "assume")
+    need(any(term is not TRUE for term in asserted), NOTHING_TO_STATE)
+    theorem = f"Theorem proved : Claim.statement.\nProof. exact {conjunction(proofs)}. Qed."
     library = _shipped("values", "algebra", "calculus")
     return _file(about, statements, library, "\n".join([*lemmas, theorem]))
 

@@ -66,11 +66,8 @@ class RuleWriter:
 
     def integer(self, node: Node) -> str:
         given = {name: f"whole{place}" for place, name in enumerate(self._whole.integers)}
-        (term, is_whole), names, branches = (
-            self._whole_term(node, given),
-            " ".join(given.values()),
-            [],
-        )
+        term, is_whole = self._whole_term(node, given)
+        names, branches = " ".join(given.values()), []
         f = self.prover.normal(term).value
         gaps = (minus(ZERO, term), -f), (minus(term, ONE), f - 1)
         for part, (gap, value) in zip(self._parts, gaps, strict=True):
@@ -162,12 +159,8 @@ class RuleWriter:
         return f"({self.prover.variables_for(lemma, {})})"
 
     def cut(self, name: str, at: Quotient, fresh: str) -> str:
-        whole, prover, x, c = (
-            self._whole,
-            self.prover,
-            self._whole.spelling.variable(name),
-            self._of(at),
-        )
+        whole, prover = self._whole, self.prover
+        x, c = whole.spelling.variable(name), self._of(at)
         ends, givens = dict(self._box)[name], " ".join(fact.proof for fact in prover.assumed)
         implied = "".join(f"{has(fact.signs, fact.term)} -> " for fact in prover.assumed)
         claim = f"(fun {text(x)} : R => {implied}{whole.conclusion(self._goal, {})})"
@@ -207,20 +200,15 @@ class RuleWriter:
         slope = derivative(prover, self._of(self._goal.f), x, x)
         start = low if isinstance(low, Fraction) else min(high, Fraction(0)) - 1
         middle = number(Fraction((start + min(high, start + 2)) / 2))
-        here, inside = (
-            prover.between(NONNEGATIVE, (low, high), x),
-            prover.between(POSITIVE, (low, high), middle),
-        )
+        here = prover.between(NONNEGATIVE, (low, high), x)
+        inside = prover.between(POSITIVE, (low, high), middle)
         strictly_between = self._for_each(x, prover.used(self._parts[0].lemma))
         return f"closure {slope.proof} {here} {inside} {strictly_between}"
 
     def _at_end(self, name: str, side: int, part: int) -> tuple[SignFact, str]:
         """The sign at an end of a range, and that the function has a derivative there."""
-        x, f, end = (
-            self._whole.spelling.variable(name),
-            self._of(self._goal.f),
-            dict(self._box)[name][side],
-        )
+        x, f = self._whole.spelling.variable(name), self._of(self._goal.f)
+        end = dict(self._box)[name][side]
         if not isinstance(end, Fraction):
             raise NotExportable(_LIMIT)
         try:

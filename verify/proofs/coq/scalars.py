@@ -38,10 +38,8 @@ class ScalarTranslation(LemmaList):
 
     def for_all(self) -> str:
         """A proof of the statement for all values."""
-        every, whole = (
-            self._names(v.name for v in self.statement.variables),
-            self._names(self.integers),
-        )
+        every = self._names(v.name for v in self.statement.variables)
+        whole = self._names(self.integers)
         values = [f"(IZR {x})" if x in whole else x for x in self._names(dict(self._root.box))]
         ranges = ["(conj I I)"] * len(values)
         proof = " ".join([self._root.name, *values, *ranges, *(f"(whole_Z {x})" for x in whole)])

@@ -15,6 +15,8 @@ from verify.symbolic.obligations import Obligation, Variable
 from verify.symbolic.terms import FALSE, ONE, TRUE, ZERO, Term, in_order, number, variable
 
 HALF = Term("/", ONE, number(2))
+# The variable that stands for a hidden constant. No input can have this name.
+HIDDEN = "⟨C⟩"
 COMPARISONS = ("<=", "<", "=", "!=")
 
 _MAX_SIZE = 20_000
@@ -196,9 +198,13 @@ class CoqStatement:
     def for_all(self) -> str:
         binders, values = "", ""
         for v, name in zip(self.variables, self._names.values(), strict=True):
-            binders += f" ({name} : {'Z' if v.kind == 'integer' else 'R'})"
+            if v.name != HIDDEN:
+                binders += f" ({name} : {'Z' if v.kind == 'integer' else 'R'})"
             values += f" (IZR {name})" if v.kind == "integer" else f" {name}"
-        return f"forall{binders}, {self.name}{values}" if binders else self.name
+        whole = f"forall{binders}, " * bool(binders) + self.name + values
+        if hidden := self._names.get(HIDDEN):
+            return f"exists {hidden} : R, (0 < {hidden})%R /\\ {whole}"
+        return whole
 
     def _text(self, term: Term, loosest: int) -> str:
         if term in self._shared:

@@ -54,6 +54,8 @@ Lemma has_meet {s t x} : has s x -> has t x -> has (meet s t) x. Proof. by_signs
 Lemma has_eq {s x y} : has s x -> x = y -> has s y. Proof. congruence. Qed.
 Lemma has_add {s t x y} : has s x -> has t y -> has (plus s t) (x + y). Proof. by_signs. Qed.
 Lemma has_mul {s t x y} : has s x -> has t y -> has (times s t) (x * y). Proof. by_signs. Qed.
+Lemma has_regrouped {s x y z} : has s (x + (y - z)) -> has s (x + y - z).
+Proof. now replace (x + y - z) with (x + (y - z)) by ring. Qed.
 Lemma has_square {s x} : has s x -> has (squared s) (x ^ 2). Proof. by_signs. Qed.
 Lemma has_div {s t x y} : has s x -> has t y -> has (times s t) (x / y).
 Proof.
@@ -118,7 +120,7 @@ End Finite.
 Section Choices.
   Context {a b V : Ext.value} {p q : option bool} {u v : bool}.
   Ltac ordered :=
-    intros <-; unfold Ext.min, Ext.max; destruct a, b; cbv [Ext.compare]; trivial; try discriminate;
+    clear; intros <-; unfold Ext.min, Ext.max; destruct a, b; cbv [Ext.compare]; try easy;
     by_signs; simpl; f_equal; lra.
   Lemma min_left : a = V -> Ext.compare NonNeg a b = Some true -> Ext.min a b = V.
   Proof. ordered. Qed.

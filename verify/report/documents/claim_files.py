@@ -18,7 +18,7 @@ _PLAIN_NAME = re.compile(r"[\w+=,-][\w+=,.-]*")
 _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 _LONGEST_NAME_BYTES = 120
 _ENDING = re.compile(r"(@interior|@step-\d+)?\.json$")
-_COQ_ENDING = re.compile(r"(__[0-9a-f]{8})?(__interior|__step_\d+)?\.v$")
+_COQ_ENDING = re.compile(r"(__[0-9a-f]{8})?(__interior|__(?:step|repair)_\d+)?\.v$")
 
 
 def json_text(value: object) -> str:
@@ -126,9 +126,10 @@ def _coq_heading(name: str, text: str) -> str:
 def _coq_texts(outcome: Outcome) -> Iterator[tuple[str, str]]:
     for export in outcome.coq:
         if export.text:
-            ending = {"interior": "__interior", "step": f"__step_{export.step}"}
+            ending = "" if export.subject in ("proof", "witness") else f"__{export.subject}"
+            ending += f"_{export.number}" if export.number else ""
             heading = _coq_heading(_coq_name(outcome.id), export.text)
-            yield f"{ending.get(export.subject, '')}.v", f"{heading}\n{export.text}"
+            yield f"{ending}.v", f"{heading}\n{export.text}"
 
 
 def _is_unedited_coq(name: str, text: str) -> bool:
