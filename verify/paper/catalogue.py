@@ -18,10 +18,11 @@ PAPER = Paper(
     reference="arXiv:2602.20585v1",
     authors="M. Blanchard, A. Shetty, A. Rakhlin",
     summary="We found no counterexample to the online characterization once Definition 5 is "
-    "widened to all chains of sets, though the proofs of Lemma 2 and Theorem 8 need changes. The "
+    "widened to all chains of sets, though the proofs of Lemmas 1 and 2 need small changes. "
+    "Separately, the lower bound of Theorem 8 is proved only for adaptive adversaries. The "
     "private characterization is shown only for convex families: as stated, Theorem 11 has a "
     "counterexample, and the sample size in Theorem 12 needs correcting. Most other findings are "
     "local slips. Statements about infinite spaces were checked only through the steps of their "
-    "proofs, and the results that the paper cites were not examined.",
+    "proofs, and we did not read the papers that are cited.",
     written_by="a language model",
 )

@@ -266,13 +266,13 @@ RESULT = Result(
             priority=55,
             quote=r"note that $f^\star$ has value $1 - z_t$ on the set $\{c_t\} = A_{\phi(c_t)}$",
             witness={
-                "lemma-1.label": "Let U be <<U>>, and let the learner always predict 1. Then "
-                "z_1 = <<z_1>> and r* = <<r*>> < c_1 = <<c_1>>, so f* is <<left>> on {c_1}."
-                "<<?learner = always 1>><<?T = 1>>",
+                "lemma-1.label": "Let U be the Diracs, and let the learner always predict 1. Then "
+                "z_1 = <<z_1>>, so r* < b_1 = c_1, and f* is <<left>> on {c_1}."
+                "<<?U = the Diracs, with ε = 1>><<?learner = always 1>><<?T = 1>>",
                 "lemma-1.half": "For that learner, step (i) takes P(ŷ_1 = z_1, x_1 ∈ {c_1}), which "
                 "is <<left>>, to be at least <<right>>.<<?learner = always 1>><<?T = 1>>",
-                "lemma-1.round": "So the last display bounds <<left>> from below by "
-                "ε/8 = <<right>>.",
+                "lemma-1.round": "So the display with steps (i) and (ii) bounds <<left>> from "
+                "below by ε/8.",
             },
             cause="f* equals z_t on {c_t}, and Eq. (6) makes 1 − z_t the likelier prediction.",
             repair="Keep Eq. (6), and count the predictions 1 − z_t. Writing argmax alone would "

@@ -158,7 +158,7 @@ RESULT = Result(
                 "lemma-16.atomic-case": "With ε = <<epsilon>> and m = <<m>>, the atoms run out "
                 "before their sum exceeds ε/2.",
             },
-            cause="μ(B) is exactly ε/2 when m = 0, and also when m = ε/2.",
+            cause="The second case stops at ε/2 when m = 0, and the first when m = ε/2.",
             repair="Take the first case for m > ε/2. In the second, choose C of mass ε − m, which "
             "the proof shows is available.",
             consequence="The lemma stands.",

@@ -110,11 +110,11 @@ RESULT = Result(
     [statement, attained, *first_part.CLAIMS, *second_part.CLAIMS],
     findings=[
         Finding(
-            "Both parts of Lemma 17 can fail at ε itself",
+            "Lemma 17 needs a slightly smaller scale, as both parts can fail at ε itself",
             ["lemma-17.statement", "lemma-17.infinite"],
             severity="statement",
-            stakes="result",
-            priority=30,
+            stakes="local",
+            priority=65,
             quote=r"there exist $k \ge N\delta/2$ disjoint measurable sets $A_1, \ldots, A_k$ … "
             r"such that for all $i \in [k]$, $\mu_i(A_i) \ge \epsilon$",
             cause="The proof takes more from Definition 8 than it gives. The supremum μ_U need not "
@@ -124,8 +124,10 @@ RESULT = Result(
             "the earlier members, and remove it from their sets.",
             consequence="Lemma 18 and Theorem 19 inherit ε′, at the cost of a constant. Theorem 11 "
             "is not affected by this.",
-            limits="Both examples use ε = 1. The repair is a written argument, tested on finite "
-            "families, and for the second part only on finite pieces of the example.",
+            limits="Both examples use ε = 1. The first goes if the supremum is taken as attained, "
+            "as the words after Definition 8 have it; the second stays. The repair is a written "
+            "argument, tested on finite families, and for the second part only on finite pieces of "
+            "the example.",
         ),
         Finding(
             "The average degree in Lemma 17 is short by a factor of 2",
@@ -145,18 +147,19 @@ RESULT = Result(
                 "and δ = <<delta>>. The average degree is <<left>>, while 1/δ = <<right>>.",
                 "lemma-17.independent-set": "With the members <<nu>> and δ = <<delta>>, the "
                 "largest independent set has size <<left>>, while N/(1 + 1/δ) = <<right>>.",
-                "lemma-17.block-indices": "At n = <<n>>, put the <<N>> sets in rings of <<the size "
-                "of a ring>>, where ν_j has mass ε = <<ε>> on B_j and 2ε on each of the next "
-                "<<fan>>. A ring gives only one index: <<left>> in all, where <<right>> are "
-                "needed.",
+                "lemma-17.block-indices": "At n = <<n>>, take the first <<N>> sets of a sequence "
+                "of rings of <<the size of a ring>>, where ν_j has mass ε = <<ε>> on B_j and 2ε on "
+                "each of the next <<fan>> in its ring. A ring gives only one index: <<left>> in "
+                "all, where <<right>> are needed.",
                 "lemma-17.block-size": "Nδ/2 does not fill a block either. At n = <<n>> it gives "
                 "<<left>>, where <<right>> are needed.",
             },
             cause="N/δ edges give an average degree of up to 2/δ.",
             repair="Use N/(1 + 2/δ) ≥ Nδ/3. In the second part take 2^(2n+1) sets per block, for "
             "which N/(1 + 2/δ) rounds up to 2^n.",
-            consequence="Only constants change. Even Nδ/2 survives, if the indices with "
-            "μ_U(B_j) ≤ δ are counted apart.",
+            consequence="Only constants change. Even Nδ/2 survives: join indices only for mass "
+            "above δ, so that those with μ_U(B_j) ≤ δ are independent. For the others choose ν_j "
+            "with ν_j(B_j) > δ, and keep the larger of the two independent sets.",
         ),
     ],
     also_numbered="Lemma 27",

@@ -218,11 +218,13 @@ RESULT = Result(
                 "lemma-2.terminates": "Let U be two Diracs and ε = <<epsilon>>, and pick each with "
                 "its own point in turn. The right side stays below 2(1/4 + 1/16 + …) = 2/3, so the "
                 "construction never ends.<<?points = 2>><<?epsilon = 1>><<?U = {(0, 1), (1, 0)}>>",
-                "lemma-2.overlap": "The next display needs μ_i(A_j) ≤ ε μ_j(A_j)/2^(j−i+1). For "
-                "U = <<U>> and ε = <<epsilon>>, an admissible run has <<left>> on the left and "
-                "<<right>> on the right.",
-                "lemma-2.half-mass": "For U = <<U>> and ε = <<epsilon>>, an admissible run has "
-                "μ_i(B_i) = <<left>>, below ε/2 = <<right>>.",
+                "lemma-2.overlap": "The next display, μ_i(A_j) ≤ ε μ_j(A_j)/2^(j−i+1), fails on "
+                "that endless run, where A_3 = A_1. It is drawn from the rule for step j, which "
+                "does not give it: for U = <<U>> and ε = <<epsilon>>, the first steps can have "
+                "<<left>> on the left and <<right>> on the right.",
+                "lemma-2.half-mass": "On the endless run every B_i is empty. Already after the "
+                "first steps, for U = <<U>> and ε = <<epsilon>>, one can have μ_i(B_i) = <<left>>, "
+                "below ε/2 = <<right>>.",
                 "lemma-2.eq-2.sign-only": "Changing the sign alone breaks Eq. (2): for U = <<U>> "
                 "and ε = <<epsilon>>, a finished run leaves a set with μ_U(A) = <<left>> and "
                 "ε + μ^ε(A) = <<right>>.",

@@ -141,10 +141,9 @@ RESULT = Result(
             consequence="The example also contradicts Section 1.1, by which U “admits private "
             "learnability … if and only if U is generalized smooth”, and the like sentences of the "
             "abstract and Section 7. Theorem 12 needs no convexity.",
-            corrected_in="part, in the COLT 2026 version (PMLR 336:729–759): its Theorem 20 adds "
-            "the hypothesis, but its abstract does not",
-            limits="Of the COLT version we checked only the abstract. Its Theorem 20 is cited at "
-            "second hand.",
+            corrected_in="part, reportedly, in Theorem 20 of the COLT 2026 version",
+            limits="Of that version (PMLR 336:729–759) we read only the abstract, which does not "
+            "mention convexity. Its Theorem 20 is cited at second hand.",
         )
     ],
     remarks=[

@@ -184,8 +184,8 @@ RESULT = Result(
             r"complexity $m \lesssim \frac{d \log(1/\epsilon) + \log(1/\delta)}{\epsilon^2} + "
             r"\frac{d \log(\rho^{-1}(\epsilon))}{\alpha \epsilon}$",
             witness={
-                "theorem-12.statement": "As printed, this already fails at ε = <<epsilon>> and "
-                "α = <<alpha>>.",
+                "theorem-12.statement": "As printed the bound can be negative, by a slip that it "
+                "takes from Lemma 20, which is a separate finding.",
                 "theorem-12.sign-only": "With log(1/ρ⁻¹(ε)) as the last logarithm, take one point, "
                 "the two constant functions, ρ(z) = z, ε = <<epsilon>>, α = <<alpha>> and "
                 "δ = e^(−L). Then m ≥ L(L − 1), while the bound is O(L).<<?F = {∅, {0}}>>",
@@ -193,7 +193,7 @@ RESULT = Result(
                 "(α, 0)-private, as the next sentence uses it. Again take ε = <<epsilon>>, "
                 "α = <<alpha>> and δ = e^(−L).",
             },
-            cause="Correcting the sign of the last logarithm, a separate finding, is not enough. "
+            cause="The term is missing even once that slip is corrected. "
             "On one point, the all-0 and all-1 samples differ in m entries. So group privacy "
             "forces e^(αm) ≥ (1 − δ)/δ, and m must grow like log(1/δ)/α.",
             repair="Add log(1/δ)/(αε), and cover at scale ε/2, as the proof ends with accuracy 2ε.",

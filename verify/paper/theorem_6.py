@@ -180,7 +180,7 @@ RESULT = Result(
     [statement, repaired, ladders, erm_transfer, decomposition, cited_bound, erm_linear, erm_power],
     uses=["lemma-5"],
     limits="With C = 1 the bound exceeds T at every T from 4 to 300,000. Longer horizons were "
-    "reached on one ladder only, with d = 1. The cited bound on ERM was not examined.",
+    "reached on one family only, with d = 1. The cited bound on ERM was not examined.",
     findings=[
         Finding(
             "The regret bounds of Theorems 6, 7 and 10 are 0 at T = 1 (in Theorem 10, if N = 1)",

@@ -68,7 +68,7 @@ repaired = unchecked(
     "theorem-7.statement.repaired",
     rf"For $T \ge 2$, well-behaved $\rho \le 1$ and any labels, {BOUND}",
     f"{LARGE_BOUND_READING} At the horizons that we can play, a learner with regret T/2 would "
-    "therefore pass. We also have only a reconstruction of R-Cover, which theorem-7.ladders tests "
+    "therefore pass. We also have only a reconstruction of R-Cover, which was tested "
     "against a smaller bound.",
     repairs="theorem-7.statement",
     source="Section 4, Theorem 7",

@@ -64,7 +64,7 @@ def _lengths(coverage: Coverage) -> Iterator[str]:
         yield f"every length of {name}{start}{'' if limit is None else f' up to {limit}'}"
     for (name, what), (least, most) in coverage.counts.items():
         noun = what.replace("ies", "y").removesuffix("s") if most == 1 else what
-        yield f"{'up to ' * (least < most)}{most} {noun} in {name}"
+        yield f"{'up to ' * (least < most)}{most} {noun}{f' in {name}' * (noun != name)}"
 
 
 def _spaces(coverage: Coverage) -> Iterator[str]:

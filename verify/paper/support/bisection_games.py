@@ -45,7 +45,8 @@ GAMES: dict[str, Any] = {
     "reading": "Each A_i is one point. The set at position n/d has a member that puts ε on it, "
     "splits the share `spilled` of the rest over the positions (n + offset)/d, and puts what is "
     "left outside all the sets. For ε < 1 a second member moves half of each mass outside. After "
-    "T rounds, r* is a point of (a_T, b_T).",
+    "T rounds, r* is a point of (a_T, b_T). The proof's ε is at most 1/2, but the game uses only "
+    "μ_U(A_i) ≥ ε, so we allow any ε ≤ 1.",
     "learner": sampled_from(LEARNERS),
     "U": SpillPatterns(),
     "T": integers(1, 3),

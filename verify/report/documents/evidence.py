@@ -22,9 +22,9 @@ _STANDINGS = {
     "refuted": "refuted",
 }
 _TRENDS = {
-    "level": "the constant needed levels off",
-    "growing": "the constant needed keeps growing",
-    "unclear": "it is unclear whether the constant needed levels off",
+    "level": "the hidden constant that it needs stops growing",
+    "growing": "the hidden constant that it needs keeps growing",
+    "unclear": "it is unclear whether the hidden constant that it needs stops growing",
 }
 
 
@@ -78,11 +78,14 @@ def _of_the_failure(fault: Outcome) -> Iterator[str]:
         if fault.constant and fault.constant.direction:
             yield "The growth is derived from the claim, and one member is evaluated exactly."
         else:
-            yield "The family's formula is written, and confirmed exactly on a few members."
+            yield (
+                "That no constant serves rests on a written formula, which was confirmed exactly "
+                "at a few values of its parameter."
+            )
     if witness is not None and witness.refutes == "construction":
         yield "This refutes only the construction; the statement may still hold."
-    if fault.boundary_only:
-        yield "Only boundary failures were found."
+    if witness is not None and fault.boundary_only:
+        yield f"Every failure found is a boundary case (here: {witness.boundary})."
 
 
 def _of_the_failures(faults: Sequence[Outcome]) -> Iterator[str]:
@@ -113,9 +116,9 @@ def _of_the_repairs(repairs: Sequence[Outcome]) -> Iterator[str]:
     counts = Counter(_STANDINGS.get(repair.verdict, "not settled") for repair in ordered)
     tally = [f"{count} {'is' if count == 1 else 'are'} {words}" for words, count in counts.items()]
     if len(tally) == 1:
-        yield f"The {len(repairs)} repaired lines are {next(iter(counts))}."
+        yield f"The repair is checked as {len(repairs)} claims, which are {next(iter(counts))}."
     else:
-        yield f"Of the {len(repairs)} repaired lines, {listed(tally)}."
+        yield f"The repair is checked as {len(repairs)} claims, of which {listed(tally)}."
     if tested := [repair for repair in repairs if repair.verdict == "tested"]:
         which = "smallest test" if len(tested) > 1 else "test"
         yield f"The {which} ran {_extent(min(tested, key=_instances))}."

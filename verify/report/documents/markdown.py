@@ -48,7 +48,8 @@ def _opening(review: Review) -> Iterator[str]:
     else:
         yield f"**{overview.without_findings(review)}**"
     if standing := overview.what_stands(review):
-        yield "**What stands, and what is open:**"
+        aside = ", minor points aside" * any(result.remarks for result in review.results)
+        yield f"**What stands, and what is open{aside}:**"
         yield _bullets([[f"{words}: {names}."] for words, names in standing])
     yield block([overview.coverage(review), " ", overview.provenance(review)])
 
@@ -121,7 +122,7 @@ def _not_checked(review: Review) -> Iterator[str]:
     yield "## What was not checked"
     yield (
         "Only the claims listed in report.html were checked, and a pass holds only within the "
-        "scope given there."
+        "scope given there. It lists them under the ids used here."
     )
     items = [_why_open(outcome) for outcome in overview.open_claims(review)]
     if review.not_reached:

@@ -15,9 +15,10 @@ _MOST_NAMES = 12
 _OPEN_VERDICTS = ("unchecked", "vacuous", "undecided", "error")
 _STANDINGS = {
     "sound": "No fault found",
-    "statement": "The statement passes, though a line of its proof fails",
+    "statement": "No counterexample to the statement was found, though a line of its proof fails",
     "steps": "No fault in the steps checked, but the statement itself is not checked",
-    "repaired": "Each failing line has a repair that passes",
+    "repaired": "Each failing line passes its check once corrected",
+    "boundary": "Only a boundary case was found to fail, but the rest could not be checked",
     "proposed": "A line fails, and its repair could not be checked",
     "disputed": "Disputed as worded, with a repair proposed",
     "open": "Not settled",
@@ -81,6 +82,10 @@ def coverage(review: Review) -> str:
     tally = [f"{printed[v]:,} {words}" for v, words in _TALLY_WORDS.items() if printed[v]]
     text = f"This report covers {counted(printed.total(), 'claim')}"
     text += f": {listed(tally)}." if tally else " of the paper."
+    if any(
+        sum(review[name].verdict == "refuted" for name in f.claims) > 1 for f in review.findings
+    ):
+        text += " One slip often refutes several of them."
     if added := len(review.claims) - printed.total():
         text += f" Repairs and the reviewer's own variants add {added:,}."
     return text
@@ -129,7 +134,9 @@ def _standing(review: Review, result: ResultReport) -> str:
     if faults <= passing:
         return "repaired"
     unchecked = {o.about.repairs for o in review.claims if o.verdict == "unchecked"}
-    return "proposed" if faults <= passing | unchecked else "faulty"
+    if not faults <= passing | unchecked:
+        return "faulty"
+    return "boundary" if result.status == "boundary-only" else "proposed"
 
 
 def what_stands(review: Review) -> list[tuple[str, str]]:
@@ -146,8 +153,17 @@ def what_stands(review: Review) -> list[tuple[str, str]]:
 
 def provenance(review: Review) -> str:
     writer = review.written_by or "the author of the claims"
+    argued = [
+        str(number)
+        for number, finding in enumerate(review.findings, 1)
+        if leading_fault(review, finding).verdict == "disputed"
+    ]
+    rest = (
+        f"findings {listed(argued)} rest" if len(argued) > 1 else f"finding {listed(argued)} rests"
+    )
+    but = f", but {rest} on written argument" if argued else ""
     return (
-        "Verdicts and witnesses are computed, in exact arithmetic. The transcription of each "
+        f"Verdicts and witnesses are computed, in exact arithmetic{but}. The transcription of each "
         f"statement, the ranking and the prose were written by {writer} and are not "
         "machine-checked."
     )

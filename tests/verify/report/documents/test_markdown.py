@@ -240,7 +240,7 @@ def test_typos_take_one_line_of_the_opening():
 @pytest.mark.parametrize(
     ("verdict", "expected"),
     [
-        ("tested", ["Each failing line has a repair that passes"]),
+        ("tested", ["Each failing line passes its check once corrected"]),
         ("unchecked", ["A line fails, and its repair could not be checked"]),
         ("refuted", []),
         ("vacuous", []),
