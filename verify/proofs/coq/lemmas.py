@@ -1,10 +1,12 @@
 """Each of the kernel's goals as a Coq lemma about all the points of its box."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from verify.proofs.coq.drafts import NotExportable
 from verify.proofs.coq.facts import SignFact, has, signs_text
 from verify.proofs.coq.reals import Spelling, minus, number_text, substituted, text
 from verify.proofs.coq.signs import SignProver
@@ -30,11 +32,22 @@ def ends_text(ends: Range) -> str:
 class LemmaProver(SignProver):
     """Writes the proof of one lemma, from those before it."""
 
-    def __init__(self, spelling: Spelling, box: OpenBox, assumed: Assumptions) -> None:
-        super().__init__(spelling, box)
+    def __init__(self, whole: "LemmaList", box: OpenBox, assumed: Assumptions) -> None:
+        super().__init__(whole.spelling, box)
         self._stated = assumed
+        for known in whole.positives:
+            self._recall(known)
         for place, (term, signs) in enumerate(assumed):
-            self.assume(SignFact(term, signs, f"given{place}"))
+            self.assumed.append(fact := SignFact(term, signs, f"given{place}"))
+            self.learn(fact)
+
+    def _recall(self, known: "Solved") -> None:
+        """What is positive on a box is so on a part of it."""
+        if dict(known.lemma.box).keys() <= dict(self.box).keys():
+            point = [self.spelling.variable(name) for name, _ in known.lemma.box]
+            with suppress(NotExportable):
+                proof = self.draft.named(self.used(known.lemma, {x: x for x in point}))
+                self.learn(SignFact(self.spelling.of(known.goal.f), POSITIVE, proof))
 
     def written(self, name: str, conclusion: str, proof: str, opening: str = "") -> str:
         ranges = [(text(self.spelling.variable(x)), ends_text(ends)) for x, ends in self.box]
@@ -91,6 +104,7 @@ class LemmaList:
         self.statement, self.spelling = statement, Spelling()
         self.integers = [v.name for v in statement.variables if v.kind == "integer"]
         self.lemmas: list[str] = []
+        self.positives: list[Solved] = []
 
     def added(
         self, prover: LemmaProver, conclusion: str, proof: str, opening: str = ""

@@ -30,7 +30,7 @@ class RuleWriter:
     def __init__(self, whole: LemmaList, goal: Any, parts: list[Solved]) -> None:
         self._whole, self._goal, self._parts = whole, goal, parts
         self._of, self._box = whole.spelling.of, goal.region.box
-        self.prover = LemmaProver(whole.spelling, self._box, whole.assumptions(goal, {}))
+        self.prover = LemmaProver(whole, self._box, whole.assumptions(goal, {}))
 
     def _fact(self, place: int, values: dict[Term, Term] | None = None) -> SignFact:
         part = self._parts[place]
@@ -147,7 +147,7 @@ class RuleWriter:
     def _moved(self, part: Solved, x: Term, value: Term) -> str:
         """That the goal's assumptions imply it at x = value, from a part in the new variables."""
         whole, goal = self._whole, self._goal
-        prover = LemmaProver(whole.spelling, part.lemma.box, whole.assumptions(goal, {x: value}))
+        prover = LemmaProver(whole, part.lemma.box, whole.assumptions(goal, {x: value}))
         proof = prover.used(part.lemma)
         have, wanted = whole.subjects(part.goal, {}), whole.subjects(goal, {x: value})
         for place, (old, new) in enumerate(zip(have, wanted, strict=True)):
@@ -224,7 +224,7 @@ class RuleWriter:
         If there are two functions, also that the second is the derivative of the first.
         """
         whole, part, x = self._whole, self._parts[-1], self._whole.spelling.variable(name)
-        prover = LemmaProver(whole.spelling, self._box, part.lemma.assumed)
+        prover = LemmaProver(whole, self._box, part.lemma.assumed)
         terms = [self._of(f) for f in chain]
         shown = SignFact(self._of(part.goal.f), part.goal.signs, prover.used(part.lemma))
         slope, signs = derivative(prover, terms[-1], x, x), times([sign], part.goal.signs)

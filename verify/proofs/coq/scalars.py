@@ -51,7 +51,11 @@ class ScalarTranslation(LemmaList):
         rule, _, kinds = RULES[name]
         pairs = zip(kinds, data, strict=True)
         arguments = [read_argument(kind, entry, goal, self._table) for kind, entry in pairs]
-        parts = [self._solved(part) for part in rule(goal, *arguments)]
+        parts = []
+        for part in rule(goal, *arguments):
+            parts.append(self._solved(part))
+            if name == "positive" and len(parts) == 1:
+                self.positives.append(parts[0])
         writer = RuleWriter(self, goal, parts)
         proof = getattr(writer, name)(*arguments)
         is_unfolded = name == "evident" and not isinstance(goal, SignGoal)

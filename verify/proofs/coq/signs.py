@@ -69,9 +69,8 @@ class SignProver(Normalizer):
         self._evident: dict[Quotient, SignFact] = {}
         self._ranges: dict[tuple[Indeterminate, int], Bounds] = {}
 
-    def assume(self, fact: SignFact) -> None:
+    def learn(self, fact: SignFact) -> None:
         """Notes what the fact says of those factors whose sign is open."""
-        self.assumed.append(fact)
         with suppress(NotExportable):
             value = self.normal(fact.term).value
             top = self.spelling.of(value.numerator)
