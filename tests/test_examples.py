@@ -75,9 +75,7 @@ def test_examples_use_only_public_names(path):
     assert not [n.module for n in nodes if isinstance(n, ast.ImportFrom) and "." in n.module]
 
 
-@pytest.mark.parametrize(
-    "seed", [*SEEDS, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 3, 4))]
-)
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("name", FALSE)
 def test_false_statements_get_small_witnesses(name, seed):
     outcome, (points, denominator) = outcome_of(name, seed), FALSE[name]

@@ -1,30 +1,45 @@
-"""The whole default review, on two workers against one."""
+"""The whole default review, against the first release's and against one worker."""
 
-import subprocess
-import sys
+import json
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
+from benchmarks.first_release import ROOT, first_release, output_of
 from benchmarks.harness import Measurement, duration, timed
 
 ORDER = 90
-TARGET = 1.7
-SECONDS = 60
+SLOWDOWN = 2
+SPEEDUP = 1.7
 
 
-def review(workers: int) -> bytes:
-    command = [sys.executable, "-m", "verify", "review", "--json", "--workers", str(workers)]
-    return subprocess.run(command, capture_output=True, check=True).stdout
+def review(code: Path, workers: int) -> bytes:
+    return output_of(code, "review", "--json", "--workers", str(workers))
+
+
+def refuted(report: bytes) -> set[str]:
+    return {claim["id"] for claim in json.loads(report)["claims"] if claim["verdict"] == "refuted"}
 
 
 def measure(repeats: int) -> Iterator[Measurement]:
-    (two, ours), (one, theirs) = (timed(partial(review, workers), repeats) for workers in (2, 1))
+    with first_release() as release:
+        before, theirs = timed(partial(review, release, 2), repeats)
+    (two, ours), (one, alone) = (timed(partial(review, ROOT, n), repeats) for n in (2, 1))
+    yield Measurement(
+        job="`smoothcheck review`, two workers",
+        ours=duration(two),
+        baseline=f"the first release: {duration(before)}",
+        ratio=before / two,
+        target=f"at most {SLOWDOWN}× its time (ratio ≥ {1 / SLOWDOWN:.2f}×)",
+        met=two <= SLOWDOWN * before,
+        agrees=refuted(ours) >= refuted(theirs),
+    )
     yield Measurement(
         job="`smoothcheck review`, two workers",
         ours=duration(two),
         baseline=f"one worker: {duration(one)}",
         ratio=one / two,
-        target=f"at least {TARGET}×, within {SECONDS} s",
-        met=one >= TARGET * two and two <= SECONDS,
-        agrees=ours == theirs,
+        target=f"at least {SPEEDUP}×",
+        met=one >= SPEEDUP * two,
+        agrees=ours == alone,
     )

@@ -31,6 +31,7 @@ _RANDOM_RUNS = 4
 _BOLD_MOVES = 30
 _MOST_TRADED = 16
 _LEAST_TRIES = 1000
+_LEAST_DRAWS = 50
 _WORK_PER_CANDIDATE = 200
 
 
@@ -221,7 +222,7 @@ class Shrinker:
     def _resample(self) -> None:
         """Leave a local minimum by drawing smaller instances."""
         source, inputs = self._source, self._inputs
-        for _ in range(max(self._budget, _LEAST_TRIES) // 3):
+        for _ in range(max(self._budget // 3, _LEAST_DRAWS)):
             largest = max(
                 (len(self.best.instance.spaces.get(n, ())) for n in inputs.free), default=1
             )

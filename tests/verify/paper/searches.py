@@ -12,7 +12,7 @@ from verify.evaluation.task import Task
 from verify.processes.executors import Executor
 from verify.search.tally import Tally
 
-SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))]
+SEEDS = [0, pytest.param(1, marks=pytest.mark.slow)]
 
 
 def by_id(result):

@@ -22,6 +22,7 @@ _FEWEST_STATIONS = 5
 _FEWEST_DOUBLINGS = 2.5
 _MANY_DOUBLINGS = 30
 _LARGE = 4
+_DEAR = 10_000
 _FLAT = 0.01
 _DRAWS_AT_A_SIZE = 3
 
@@ -91,12 +92,17 @@ class Scout:
 
     def walk(self, route: Route, allowance: int) -> Iterator[tuple[Station, list[Evaluation]]]:
         floor, self.left_the_premises = self.left - allowance, False
+        earlier = latest = 0
         for station in route.stations:
-            is_large = route.towards == "∞" and station.doublings >= _LARGE
+            # Watching memory is dear, and needless where the work grows and will end the walk.
+            is_limited = latest > max(_DEAR, earlier * 5 // 4)
+            is_large = route.towards == "∞" and station.doublings >= _LARGE and not is_limited
+            before = self.left
             try:
                 found = [e for m in station.instances if (e := self.evaluate(m, floor, is_large))]
             except WorkExceeded:
                 return
+            earlier, latest = latest, before - self.left
             self.left_the_premises = not found
             if found:
                 yield station, found
