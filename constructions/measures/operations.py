@@ -172,6 +172,8 @@ def binomial(n: int, p: object) -> Distribution:
             f"the masses of this binomial law need more than {MAX_BINOMIAL_BITS:,} bits; "
             "lower n or the denominator of p"
         )
+    if not is_rational and n == 1:
+        return Distribution.unchecked((1 - success, success), Space(2))
     if not is_rational:
         return Distribution.unchecked(
             (math.comb(n, k) * success**k * (1 - success) ** (n - k) for k in range(n + 1)),

@@ -100,6 +100,9 @@ def _at_most(left: Node, right: Node, is_strict: bool) -> Iterator[Fact]:
     if left.operation == "max":
         for part in left.parts:
             yield from _at_most(part, right, is_strict)
+    elif left.operation == "abs":
+        for part in (left.parts[0], Node("-", (), (Node("number", ("0",)), left.parts[0]))):
+            yield from _at_most(part, right, is_strict)
     elif right.operation == "min":
         for part in right.parts:
             yield from _at_most(left, part, is_strict)
@@ -129,7 +132,7 @@ def _conjuncts(node: Node, is_goal: bool) -> Iterator[Fact]:
 
 @remembered
 def _define(node: Node) -> None:
-    if node.operation in ("and", "or", "min", "max", "<=", "<", "=", "!="):
+    if node.operation in ("and", "or", "abs", "min", "max", "<=", "<", "=", "!="):
         for part in node.parts:
             _define(part)
     else:

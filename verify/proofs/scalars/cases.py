@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from verify.proofs.kernel.evaluation import TermReader, WrongFloor
 from verify.proofs.kernel.quotients import ONE, ZERO, Quotient, constant, unknown
 from verify.proofs.kernel.regions import OpenSign
 from verify.proofs.kernel.rules import ScriptGoal, SignGoal
+from verify.proofs.kernel.scripts import nodes_under
 from verify.proofs.kernel.statements import COMPARISONS, Node
 from verify.proofs.kernel.work import TooMuchWork
 from verify.proofs.scalars import samples
@@ -126,6 +128,8 @@ class CaseSearch:
         waiting = reader.verdict(node)
         assert isinstance(waiting, OpenSign)
         if node.operation in COMPARISONS:
+            if rounding := _by_rounding(goal, node, waiting):
+                return rounding
             hinted = self.inequalities.hinted = list(self._hinted(reader))
             self.inequalities.abstractions = list(abstractions(node, waiting.f, reader, hinted))
             for wanted in _inequalities(goal, waiting):
@@ -207,6 +211,30 @@ class CaseSearch:
                     return along(cut)
         self.obstacle = "a term could not be shown to be defined"
         return self._have(goal, SignGoal(region, constant(-1)))
+
+
+def _by_rounding(goal: ScriptGoal, comparison: Node, waiting: OpenSign) -> tuple[Any, ...] | None:
+    """Between whole numbers that come from floors, a ≤ b follows from a < b + 1."""
+    floors = goal.script.floors
+    if comparison.operation not in ("<=", "=") or floors.keys().isdisjoint(
+        nodes_under([comparison])
+    ):
+        return None
+
+    @cache
+    def named(node: Node) -> Node:
+        if node in floors:
+            return Node("variable", (floors[node],))
+        return Node(node.operation, node.texts, tuple(map(named, node.parts)))
+
+    sign = -1 if goal.region.signs(waiting.f) <= NONNEGATIVE else 1
+    small, large = map(named, comparison.parts[::sign])
+    room = Node("+", (), (Node("-", (), (large, small)), Node("number", ("1",))))
+    if not goal.script.is_integer(room):
+        return None
+    if (f := TermReader(goal.region, goal.values).finite(room)) != waiting.f * sign + 1:
+        return None
+    return ("integer", room) if goal.region.signs(f) <= POSITIVE else ("have", f, True)
 
 
 def _inequalities(goal: ScriptGoal, waiting: OpenSign) -> list[SignGoal]:

@@ -1,7 +1,7 @@
 """The search for a proof of one inequality: iterative deepening, pruned by samples."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -44,6 +44,10 @@ def apply(goal: Goal, rule: str, *arguments: Any) -> list[Goal] | None:
 
 def evident(goal: Goal) -> ProofStep | None:
     return None if apply(goal, "evident") is None else ProofStep(goal, "evident")
+
+
+class _FalseAtAnEnd(Exception):
+    """The goal has a negative limit, so no other move is worth trying."""
 
 
 @dataclass
@@ -105,6 +109,8 @@ class InequalitySearch:
         self.path.add(goal)
         try:
             record.proof = self._by_a_move(goal, record, depth)
+        except _FalseAtAnEnd:
+            depth = MAX_DEPTH
         finally:
             self.path.remove(goal)
         record.failed_at = depth
@@ -137,7 +143,14 @@ class InequalitySearch:
     def _expanded(self, goal: Goal, move: Move) -> list[Any] | None:
         """Each rule of a move, with its goal and those that it gives, if they all seem true."""
         below: Any = apply(goal, move.rule, *move.arguments)
-        if below is None or not all(map(self.seems_true, reversed(below))):
+        if below is None:
+            return None
+        # No sample is near enough to an end to show a miss by 10⁻³⁰, but the limit shows it.
+        has_limits = move.rule in ("monotone", "concave") and not goal.region.assumed
+        limits = (replace(g, is_strict=False) for g in below[:-1] if has_limits)
+        if self.is_pruned and not all(map(samples.is_plausible, limits)):
+            raise _FalseAtAnEnd
+        if not all(map(self.seems_true, reversed(below))):
             return None
         later = self._expanded(below[-1], move.then) if move.then else []
         return None if later is None else [(goal, move, below), *later]

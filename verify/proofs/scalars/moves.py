@@ -220,9 +220,9 @@ def _turning_cuts(goal: SignGoal, name: str) -> Iterator[Fraction]:
 def analytic_moves(goal: SignGoal) -> Iterator[Move]:
     f, region = goal.f, goal.region
     names = _by_simplicity(f)
-    slopes = [move for name in names for move in _slopes(goal, name)]
     comparisons = list(_comparisons(goal))
     yield from (move for move in comparisons[:1] if len(f.top) <= 3)
+    slopes = [move for name in names for move in _slopes(goal, name)]
     yield from (move for move in slopes if (move.then or move).rule == "monotone")
     cuts = sorted(tight_cuts(f, region), key=lambda found: (not found[1], len(found[0][1].key)))
     for place, (cut, is_tight) in enumerate(cuts[:5]):

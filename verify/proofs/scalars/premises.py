@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 
 from verify.proofs.kernel.boxes import ANY, NONNEGATIVE, NONZERO, NULL, End, constant_sign
+from verify.proofs.kernel.functions import derivative
 from verify.proofs.kernel.quotients import Quotient, unknown
 from verify.proofs.kernel.regions import Region
 from verify.proofs.kernel.rules import SignGoal
 from verify.proofs.scalars import samples
-from verify.proofs.scalars.curves import Cut, by_power, cuts_towards, open_factors
+from verify.proofs.scalars.curves import Cut, by_power, cuts_towards, open_factors, positive_part
 from verify.proofs.scalars.linear import nonnegative_facts
 from verify.proofs.scalars.moves import Move, cut_move
 
@@ -106,6 +108,38 @@ def _eliminations(goal: SignGoal) -> Iterator[Move]:
                 yield Move(1, "add", (f - part,))
 
 
+def _chained(goal: SignGoal) -> Iterator[Move]:
+    """Removes a variable that only passes a bound on: from one premise to the goal or the next."""
+    region = goal.region
+    facts = [g for g in nonnegative_facts(region) if not _is_bound(g)]
+    for name, _ in region.box:
+        holders = [g for g in (-goal.f, *facts) if name in g.variables]
+        if len(holders) != 2:
+            continue
+        first, second = (derivative(g, name).rational for g in holders)
+        if not first or not second or first * second > 0:
+            continue
+        joined = holders[0] + holders[1] * (-first / second)
+        if name in goal.f.variables:
+            yield Move(0, "add", (-joined,))
+        else:
+            others = [k for k, (g, _) in enumerate(region.assumed) if name not in g.variables]
+            is_strict = any(0 not in region.signs(g) for g in holders)
+            forget = Move(0, "forget", ((*others, len(region.assumed)),))
+            yield Move(0, "have", (joined, is_strict), then=forget)
+
+
+def _in_logs(goal: SignGoal) -> Iterator[Move]:
+    """Logs of two products, where a premise has logs: n ≥ log(1/δ)/ε for (1 − ε)ⁿ ≤ δ."""
+    f, region = goal.f, goal.region
+    is_exponential = any(atom.kind == "exp" and atom.variables for atom in f.atoms)
+    given = (atom for g, _ in region.assumed for atom in g.atoms if atom.variables)
+    if f.bottom.is_one() and len(f.top) == 2 and is_exponential:
+        larger = positive_part(f, region)
+        if larger and larger != f and any(atom.kind == "log" for atom in given):
+            yield Move(0, "logs", (larger,))
+
+
 def _contradictions(goal: SignGoal) -> Iterator[Move]:
     """Shows from the other assumptions that one of them fails."""
     for f, signs in reversed(goal.region.assumed):
@@ -124,9 +158,11 @@ def moves_with_premises(goal: SignGoal) -> Iterator[Move]:
         yield cut_move(cut, region, is_final=True)
     if (connected := _connected(goal)) != everything and has_points:
         yield Move(0, "forget", (tuple(connected),), is_final=True)
+    yield from _in_logs(goal)
     needed = _needed(goal)
     if needed != everything:
         yield Move(0, "forget", (tuple(needed),))
+    yield from islice(_chained(goal), 1)
     # Carrying on with assumptions that seem needless is a last resort.
     extra = 0 if needed == everything else 2
     for cut in bound_cuts(region):

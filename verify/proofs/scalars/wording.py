@@ -144,6 +144,14 @@ def _reason(step: ProofStep) -> str:
     return ""
 
 
+def _is_rounded(step: ProofStep) -> bool:
+    """Whether it shows that f > 0, only to conclude that f ≥ 1."""
+    if step.rule != "have" or not step.arguments[1] or step.below[1].rule != "integer":
+        return False
+    below_one, above = (part.goal.region for part in step.below[1].below)
+    return below_one.is_empty and above.signs(step.arguments[0] - 1) <= NONNEGATIVE
+
+
 def _lines(
     step: ProofStep, depth: int = 0, setting: str = "", divisor: Quotient = ONE
 ) -> Iterator[tuple[int, str]]:
@@ -152,6 +160,8 @@ def _lines(
     if isinstance(goal, ScriptGoal):
         for below in step.below:
             yield from _lines(below, depth, _coordinates(goal))
+        if _is_rounded(step):
+            yield depth, f"As it is a whole number, {_show(step.arguments[0] - 1)} ≥ 0."
     elif _is_plain(step):
         return
     elif step.rule == "divide":

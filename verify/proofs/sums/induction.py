@@ -29,6 +29,7 @@ from verify.proofs.sums.places import closed_sums, normal, specialise, written_o
 from verify.proofs.sums.preparing import close, prepare, settle
 
 _MOST_DELAYS = 3
+_HIGHEST_DEGREE = 3
 
 
 def induct(draft: Draft) -> None:
@@ -77,14 +78,44 @@ def _lengths(draft: Draft, goal: Expression) -> list[Expression]:
     return [key for key in found if draft.sequent.unknowns[key.operands[0]].kind == "integer"]
 
 
-def _shortened(goal: Expression, length: Expression, index: Expression) -> Expression:
-    """The goal at another length, where the summands keep the old one."""
+def _shortened(goal: Expression, length: Expression, index: Expression) -> Iterator[Expression]:
+    """The goal at another length, where the summands keep the old one.
+
+    At first, so do the parts that they share with the rest, as log T in Σ √(log T / t).
+    """
     atoms = atoms_in([goal])
     images = {
         a: make(a.operation, *a.operands[:-1], replace(a.operands[-1], {length: index}))
         for a in atoms
     }
-    return replace(goal, {length: index} | images)
+    inside = subterms(atom.operands[1] for atom in atoms if atom.operation == "sum")
+    shared = {part: part for part in inside if part.parts and algebra.mentions(part, length)}
+    for kept in (shared, {}):
+        yield replace(goal, kept | {length: index} | images)
+
+
+def _geometric_tail(term: Expression, index: Expression) -> Expression | None:
+    """The sum of all the later terms, if this one is a polynomial in the index times r to it."""
+
+    def at(value: Expression, place: Expression) -> Expression:
+        return simplified(replace(value, {index: place}))
+
+    def is_exponential(part: Expression) -> bool:
+        return part.operation in ("power", "exp") and algebra.mentions(part.parts[-1], index)
+
+    factors = (factor for monomial in algebra.polynomial(term) for factor in monomial)
+    power = algebra.monomial_term(frozenset(f for f in factors if is_exponential(f[0])))
+    if power is ONE or atoms_in([term]):
+        return None
+    ratio, following = over(at(power, ONE), at(power, ZERO)), plus(index, ONE)
+    difference, parts = at(simplified(over(term, power)), following), []
+    # Summation by parts, which ends once the differences of the polynomial vanish.
+    for order in range(_HIGHEST_DEGREE + 1):
+        weight = over(raised(ratio, order), raised(minus(ONE, ratio), order + 1))
+        parts.append(times(difference, weight))
+        if (difference := simplified(minus(at(difference, following), difference))) is ZERO:
+            return times(at(power, following), simplified(plus(*parts)))
+    return None
 
 
 def _strengthened(goal: Expression, index: Expression, start: Expression) -> Iterator[Expression]:
@@ -97,6 +128,8 @@ def _strengthened(goal: Expression, index: Expression, start: Expression) -> Ite
     shapes += [over(ONE, raised(plus(index, constant(shift)), Fraction(1, 2))) for shift in (0, 1)]
     for total in totals:
         last = instance(total, total.operands[3])
+        if tail := _geometric_tail(last, index):
+            yield at_most(replace(left, {total: plus(total, tail)}), right)
         inner = [s for s in closed_sums([last]) if algebra.mentions(s, index)]
         if any(map(is_atom, subterms([last]))):
             shapes = [
@@ -123,8 +156,29 @@ def by_induction(draft: Draft) -> None:
         low = draft.sequent.unknowns[length.operands[0]].low
         if low is not None and algebra.value_of(low) is None:
             start = low
+        if draft.succeeds(partial(_from_no_terms, length=length)):
+            return
         if draft.succeeds(partial(_from, length=length, start=start, delays=_MOST_DELAYS)):
             return
+    raise DeadEnd
+
+
+def _from_no_terms(draft: Draft, length: Expression) -> None:
+    """A sum whose first index is unknown is empty up to some length, and is followed from there."""
+    totals = (total for total in atoms_in(draft.goals) if total.operation == "sum")
+    for total in (total for total in totals if not space_of(total)):
+        first, last = total.operands[2:]
+        start = normal(minus(plus(first, length), plus(last, ONE)))
+        if algebra.value_of(start) is not None or algebra.mentions(start, length):
+            continue
+
+        def where_empty(case: Draft, total: Expression = total) -> None:
+            case.apply("no terms", total, by=Draft.close)
+            close(case)
+
+        has_begun = at_most(start, length)
+        draft.apply("cases", has_begun, fresh=draft.fresh(total), by=where_empty, is_quiet=True)
+        return _from(draft, length, start, _MOST_DELAYS)
     raise DeadEnd
 
 
@@ -132,7 +186,7 @@ def _from(draft: Draft, length: Expression, start: Expression, delays: int) -> N
     [goal] = draft.goals
     draft.tried |= {length}
     index = draft.fresh(bind("sum", length, "", ONE, ONE, ONE))
-    plain = list(dict.fromkeys([_shortened(goal, length, index), replace(goal, {length: index})]))
+    plain = list(dict.fromkeys([*_shortened(goal, length, index), replace(goal, {length: index})]))
     invariants = [(invariant, start) for invariant in plain]
     for first in (start, normal(minus(start, ONE))):
         invariants += [(invariant, first) for invariant in _strengthened(plain[0], index, first)]

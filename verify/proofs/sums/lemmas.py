@@ -1,6 +1,6 @@
 """Facts about the sums of a goal that are worth trying, of which a few may together imply it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, permutations, product
@@ -246,8 +246,11 @@ def _by_cauchy_schwarz(draft: Draft, three: tuple[Expression, ...]) -> None:
     draft.say("At each {}: {}. By Cauchy–Schwarz, {}.", point, pointwise, goal)
 
 
-def _through_total_variation(summands: Summands) -> Iterator[Lemma]:
-    """For a KL divergence: the bounds of Pinsker, and of Bretagnolle and Huber."""
+def _through_total_variation(summands: Summands, is_sharp: bool) -> Iterator[Lemma]:
+    """For a KL divergence: the bounds of Pinsker, and of Bretagnolle and Huber.
+
+    The sharp form of the latter is harder to use, so it is held back at first.
+    """
     laws = [w.total for w in summands.weights if is_whole_mass(summands.draft.sequent, w.total)]
     for total, pair in product(summands.totals, permutations(laws, 2)):
         p, q = map(summands.summand, pair)
@@ -265,14 +268,12 @@ def _through_total_variation(summands: Summands) -> Iterator[Lemma]:
             at_most(decay, raised(affinity, 2)),
             at_most(squared, minus(ONE, raised(affinity, 2))),
         ]
-        for statement in (
-            at_most(squared, minus(ONE, decay)),
-            at_most(distance, minus(ONE, over(decay, constant(2)))),
-        ):
-            yield Lemma(statement, partial(_from_halves, halves=halves))
+        sharp = at_most(squared, minus(ONE, decay))
+        weak = at_most(distance, minus(ONE, over(decay, constant(2))))
+        yield Lemma(sharp if is_sharp else weak, partial(_from_halves, halves=halves))
         if affinity in summands.totals:
             yield from (Lemma(half, by_multipliers) for half in halves)
-        yield from _linear(summands, [distance])
+        yield from () if is_sharp else _linear(summands, [distance])
 
 
 def _from_halves(draft: Draft, halves: list[Expression]) -> None:
@@ -281,8 +282,9 @@ def _from_halves(draft: Draft, halves: list[Expression]) -> None:
     )
 
 
-_KINDS = [
+_KINDS: list[tuple[Callable[[Summands], Iterator[Lemma]], ...]] = [
     (_linear, _chords, _pointwise_facts),
     (_cauchy_schwarz, _expansions),
-    (_through_total_variation,),
+    (partial(_through_total_variation, is_sharp=False),),
+    (partial(_through_total_variation, is_sharp=True),),
 ]

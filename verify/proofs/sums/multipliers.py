@@ -21,6 +21,7 @@ from verify.proofs.kernel.sums.expressions import (
     make,
     replace,
     space_of,
+    subterms,
 )
 from verify.proofs.kernel.sums.statements import atoms_in
 from verify.proofs.sums import algebra
@@ -126,6 +127,15 @@ def _corrections(
     ]
     if deviations and len(columns + deviations) <= _MOST_COLUMNS:
         yield columns + deviations
+    # A premise such as E f = 0 enters a bound on E exp(λf) with the factor λ.
+    parameters = [u for u in subterms(tangent) if u.operation == "variable"]
+    scaled = [
+        combined({total: factor}, main.times(minus(ZERO, times(factor, total))))
+        for total in centred
+        for factor in parameters
+    ]
+    if scaled and len(columns + scaled) <= _MOST_COLUMNS:
+        yield columns + scaled
     parts = [algebra.monomial_term(monomial) for monomial in algebra.polynomial(rest) if monomial]
     if 1 < len(parts) < _MOST_COLUMNS // 2 and len(weights) == 3:
         yield shifts(weights[1:-1], [ONE, *parts])
@@ -238,5 +248,5 @@ def _vanishing_terms(draft: Draft, value: Expression, totals: list[Expression]) 
     at_zero = algebra.at_most(term, ZERO)
     vanishes = bind("all", point, space_of(totals[0]), at_zero, *totals[0].operands[2:])
     draft.apply("have", vanishes, is_quiet=True)
-    if value in totals:
-        draft.apply("rewrite", value, ZERO, by=Draft.close, is_quiet=True)
+    for pinned in algebra.solved_for(totals[0], value, ZERO) if len(totals) == 1 else ():
+        draft.apply("rewrite", totals[0], simplified(pinned), by=Draft.close, is_quiet=True)

@@ -1,5 +1,6 @@
 """Floats that screen a goal before any work is spent on proving it. They decide nothing."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache, reduce
 from typing import Any, TypeAlias
@@ -120,6 +121,7 @@ class Sample:
             [low + share * (high - low), low + distance, high - distance],
             np.where(side < 0.5, distance, -distance),
         )
+        value = np.where((low < 0) & (high > 0) & (tie > 0.96), 0, value)
         if self._drawn:
             # Inequalities are tight where two unknowns meet.
             near = list(self._drawn.values())[-1] * np.where(
@@ -208,6 +210,9 @@ class Sample:
         if operation == "exp":
             self._leave_out(values[0])
             return np.exp(values[0]), np.exp(values[0]) * (1 + scale)
+        if operation == "call" and term.operands[0] in _CALLS:
+            value = _CALLS[term.operands[0]](*values) + np.zeros(self._size)
+            return value, np.abs(value) + scale
         if operation not in ("log", "power"):
             return np.full(self._size, np.nan), np.zeros(self._size)
         base = np.where((values[0] < 0) & (values[0] > -TOLERANCE * parts[0][1]), 0, values[0])
@@ -236,6 +241,11 @@ def _product(first: tuple[Floats, Floats], second: tuple[Floats, Floats]) -> tup
     return np.where(vanishes, 0, a * b), np.where(vanishes, 0, scale)
 
 
+_CALLS: dict[str, Any] = {
+    "pi": lambda: math.pi,
+    "erf": np.vectorize(math.erf),
+    "normal_cdf": np.vectorize(lambda x: math.erfc(-x / math.sqrt(2)) / 2),
+}
 _LINEAR: dict[str, Any] = {
     "+": sum,
     "-": lambda values: values[0] - values[1],

@@ -25,7 +25,7 @@ from verify.proofs.sums.induction import bound_the_recurrences, by_induction, in
 from verify.proofs.sums.lemmas import by_lemmas
 from verify.proofs.sums.multipliers import by_multipliers
 from verify.proofs.sums.places import closed_sums, use_universal_facts
-from verify.proofs.sums.preparing import add_up, prepare, settle
+from verify.proofs.sums.preparing import add_up, prepare, settle, sum_like
 from verify.proofs.sums.samples import unknowns_in
 
 _MOST_CORNERS = 2
@@ -78,6 +78,8 @@ def _tactics(draft: Draft) -> Iterator[Tactic]:
         )
         yield by_induction
         yield by_lemmas
+        yield _by_tangents
+        yield _with_entries_at_an_end
         yield _with_a_witness
         yield _at_the_premise
         yield _by_multiples_of_infinity
@@ -215,6 +217,42 @@ def _by_squaring(draft: Draft) -> None:
     for value in algebra.solved_for(roots[0], *goal.parts):
         return _from_lemma(draft, make(goal.operation, algebra.raised(value, 2), roots[0].parts[0]))
     raise DeadEnd
+
+
+def _by_tangents(draft: Draft) -> None:
+    """Prove the goal with u − 1 in the place of log u, or with 1 + u in that of exp u."""
+    [goal] = draft.goals
+    for part in algebra.outer_parts([goal]):
+        if part.operation in ("log", "exp") and closed_sums([part]):
+            tangent = algebra.plus(*part.parts, constant(-1 if part.operation == "log" else 1))
+            if draft.succeeds(partial(_from_lemma, lemma=replace(goal, {part: tangent}))):
+                return
+    raise DeadEnd
+
+
+def _with_entries_at_an_end(draft: Draft) -> None:
+    """Bound a sum by the one in which a sequence is at an end of its range, as Σ γᵗ·rₜ by Σ γᵗ."""
+    [goal] = draft.goals
+    for total in (a for a in atoms_in([goal]) if a.operation == "sum" and not space_of(a)):
+        index, is_small = draft.fresh(total), algebra.mentions(goal.parts[0], total)
+        summand = instance(total, index)
+        for entry in (u for u in unknowns_in([summand]) if u.operation == "at"):
+            declared = draft.sequent.unknowns[entry.operands[0]]
+            for end in filter(None, (declared.high, declared.low)):
+                other = sum_like(total, index, replace(summand, {entry: end}))
+                bound = algebra.at_most(*((total, other) if is_small else (other, total)))
+                lemmas = bound, replace(goal, {total: other})
+                if draft.succeeds(partial(_through_a_bound, lemmas=lemmas)):
+                    return
+    raise DeadEnd
+
+
+def _through_a_bound(draft: Draft, lemmas: tuple[Expression, Expression]) -> None:
+    prepare(draft, lemmas)
+    if draft.needed(draft.goals, lemmas) is None:
+        raise DeadEnd
+    draft.apply("have", lemmas[0], by=by_multipliers)
+    _from_lemma(draft, lemmas[1])
 
 
 def _at_the_premise(draft: Draft) -> None:

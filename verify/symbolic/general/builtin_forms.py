@@ -1,6 +1,7 @@
 """Python's own functions, on collections of unknown length. On other values they are themselves."""
 
 import itertools
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 from constructions.exact import logic
 from constructions.exact.reals.functions import Real
 from verify.symbolic.general.general_paths import GeneralPath
+from verify.symbolic.general.loops import run_loop
 from verify.symbolic.general.positions import Extent, distance, shifted
 from verify.symbolic.general.rows import (
     OneShot,
@@ -43,6 +45,19 @@ def _is_rows(value: Any) -> bool:
 
 def _sum(path: GeneralPath, values: Any, /, start: Any = 0) -> Any:
     return sum_of(values, start) if _is_rows(values) else sum(values, start)
+
+
+def _product(path: GeneralPath, values: Any, /, *, start: Any = 1) -> Any:
+    if not _is_rows(values):
+        return math.prod(values, start=start)
+    names = {"product": Symbol(path, *number_of(path, start))}
+
+    def multiply(factor: Any) -> None:
+        names["product"] *= factor
+
+    # Listing the factors first keeps a premise out of the loop.
+    run_loop(listed(values), names, list(names), multiply)
+    return names["product"]
 
 
 def _len(path: GeneralPath, values: Any, /) -> Any:
@@ -195,6 +210,7 @@ def _int(path: GeneralPath, value: Any, /) -> Any:
 
 FORMS: dict[Any, Form] = {
     sum: _sum,
+    math.prod: _product,
     len: _len,
     all: _quantifier(all, is_universal=True),
     any: _quantifier(any, is_universal=False),

@@ -40,7 +40,7 @@ _PURE_MODULES = (
     "verify.claims.domains.",
     "verify.claims.relations",
 )
-_PURE_BUILTINS = (math.floor, math.ceil, math.comb, math.factorial, math.prod, itertools.product)
+_PURE_BUILTINS = (math.floor, math.ceil, math.comb, math.factorial, itertools.product)
 _READABLE_MODULES = ("constructions", "verify", "math", "itertools", "fractions")
 
 
