@@ -4,6 +4,7 @@ import dataclasses
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import NamedTuple
 
 from constructions.exact.rationals import approximate
 from verify.engine import searches
@@ -11,6 +12,7 @@ from verify.engine.extremes import extremes
 from verify.engine.settlement import GLANCE, Settlement
 from verify.evaluation.edits import ExactFactor, StepEdit
 from verify.evaluation.task import Task
+from verify.outcomes.hidden_constant import ConstantReport
 from verify.outcomes.outcome import Outcome
 from verify.outcomes.repair import Lack, Repair, Shortfall
 from verify.outcomes.witness import Witness
@@ -26,6 +28,8 @@ _MOST_CONSTANTS = 3
 _MOST_PREMISES = 3
 _MOST_TRIES = 12
 _MOST_LONG_SEARCHES = 4
+# Floats that claim more than this many times the exact ratio have lost their digits.
+_MOST_UNCONFIRMED = 1.5
 _OTHER_RELATIONS = {"<": "≥", "≤": "≥", ">": "≤", "≥": "≤", "=": "≤≥"}
 _LOOSENED = {"<": "≤", ">": "≥"}
 
@@ -44,19 +48,41 @@ def with_repairs(outcome: Outcome, task: Task, executor: Executor) -> Outcome:
     return dataclasses.replace(outcome, repairs=tuple(repairs), repair_shortfalls=shortfalls)
 
 
-def _worst_ratio(task: Task, step: str) -> tuple[float, float, bool] | None:
-    """The supremum, the largest ratio seen exactly, and whether it lies at the search's edge."""
+class _WorstRatio(NamedTuple):
+    """`attained` was seen exactly. At the search's edge the true supremum may be larger."""
+
+    ratio: float
+    attained: float
+    is_at_edge: bool
+    is_growing: bool = False
+
+
+def _worst_ratio(task: Task, hidden: Task, step: str, study: ConstantReport | None) -> _WorstRatio:
+    """`hidden` has "≲" in the step, and `study` is what that showed of its constant."""
     from verify.search.floats.supremum import largest_ratio
+    from verify.search.repairs.limits import limit_of_ratio
 
     if (found := largest_ratio(task)) is not None:
-        return (
-            found.ratio,
-            found.attained,
-            found.rises_with_size or is_far_out(task, found.instance),
-        )
-    if (seen := extremes(task, step, None, True)) is not None:
-        return seen.ratio, seen.ratio, any(trend.keeps_growing for trend in seen.trends)
-    return None
+        rises = found.rises_with_size or is_far_out(task, found.instance)
+        worst, instance = _WorstRatio(found.ratio, found.attained, rises), found.instance
+        if found.ratio > _MOST_UNCONFIRMED * found.attained:
+            worst = _WorstRatio(found.attained, found.attained, True)
+    elif (seen := extremes(task, step, None, True)) is not None:
+        rises = any(trend.keeps_growing for trend in seen.trends)
+        worst, instance = _WorstRatio(seen.ratio, seen.ratio, rises), seen.instance
+    else:
+        worst, instance = _WorstRatio(1.0, 1.0, False), None
+    needed = (study and study.needed) or 0
+    if needed > worst.ratio * (1 + closed_forms.TOLERANCE):
+        worst = _WorstRatio(needed, needed, True)
+    limit = limit_of_ratio(hidden, instance) if instance else None
+    if limit is not None and limit > worst.attained:
+        return _WorstRatio(max(limit, worst.ratio), worst.attained, False)
+    return worst._replace(is_growing=study is not None and study.trend == "growing")
+
+
+def _briefly(task: Task) -> Task:
+    return dataclasses.replace(task, options=dataclasses.replace(task.options, instances=GLANCE))
 
 
 class _Mender:
@@ -122,60 +148,46 @@ class _Mender:
         measured = task.focused(
             ignored_steps=others, step_edit=StepEdit(step.name, mirrored=step.is_negative)
         )
-        hidden = StepEdit(step.name, "≲", mirrored=step.is_negative)
-        study = self._settled(measured.focused(step_edit=hidden))
+        hidden = measured.focused(step_edit=StepEdit(step.name, "≲", mirrored=step.is_negative))
+        study = self._settled(_briefly(hidden))
         if study.verdict == "refuted":
             self.shortfalls.append(Shortfall("no-constant", step.name))
             return
-        worst = self._executor.call(_worst_ratio, measured, step.name)
-        ratio, attained, is_at_edge = worst or (1.0, 1.0, False)
-        is_growing = study.constant is not None and study.constant.trend == "growing"
-        needed = (study.constant and study.constant.needed) or 0
-        if needed > ratio * (1 + closed_forms.TOLERANCE):
-            ratio = attained = needed
-        if not 1 - closed_forms.TOLERANCE < ratio < math.inf or not self._try_ratio(
-            task, step, ratio, attained, is_at_edge, is_growing
-        ):
-            rises = is_growing or is_at_edge
+        worst = self._executor.call(_worst_ratio, measured, hidden, step.name, study.constant)
+        is_finite = 1 - closed_forms.TOLERANCE < worst.ratio < math.inf
+        if not (is_finite and self._try_ratio(task, step, worst)):
+            rises = worst.is_growing or worst.is_at_edge
             lack: Lack = "growing-constant" if rises else "unsettled-constant"
             self.shortfalls.append(Shortfall(lack, step.name))
 
-    def _try_ratio(
-        self,
-        task: Task,
-        step: FailingStep,
-        ratio: float,
-        attained: float,
-        is_at_edge: bool,
-        is_growing: bool,
-    ) -> bool:
+    def _try_ratio(self, task: Task, step: FailingStep, worst: _WorstRatio) -> bool:
         """A search cannot vouch for a constant that it met at its own edge; only a proof can."""
-        factor = ratio if step.needs_more else 1 / ratio
+        factor = worst.ratio if step.needs_more else 1 / worst.ratio
 
         def serves(form: ExactFactor) -> bool:
             value = approximate(form.value())
-            return value != 1 and (value if step.needs_more else 1 / value) > attained * (1 - 1e-11)
+            ratio = value if step.needs_more else 1 / value
+            return value != 1 and ratio > worst.attained * (1 - 1e-11)
 
         matched = [form for form in _matched(step, factor) if serves(form)][:1]
-        if self._try_factors(task, step, matched, needs_proof=is_growing):
+        if self._try_factors(task, step, matched, needs_proof=worst.is_growing):
             return True
-        scale = step.right_constant / step.left_constant
+        scale, rises = (
+            step.right_constant / step.left_constant,
+            worst.is_at_edge or worst.is_growing,
+        )
         beyond = [closed_forms.rounded(factor * scale, step.needs_more)]
-        if is_at_edge or is_growing:
+        if rises:
             beyond += closed_forms.round_numbers(factor * scale, step.needs_more)
         factors = list(dict.fromkeys(form.times(1 / scale) for form in beyond))
-        return self._try_factors(task, step, factors, needs_proof=is_at_edge or is_growing)
+        return self._try_factors(task, step, factors, needs_proof=rises)
 
     def _try_factors(
         self, task: Task, step: FailingStep, factors: list[ExactFactor], needs_proof: bool
     ) -> bool:
         for factor in factors[:_MOST_CONSTANTS]:
             edited = task.focused(step_edit=StepEdit(step.name, factor=factor))
-            if needs_proof:
-                edited = Task(
-                    edited.claim, dataclasses.replace(task.options, instances=GLANCE), edited.focus
-                )
-            outcome = self._settled(edited)
+            outcome = self._settled(_briefly(edited) if needs_proof else edited)
             if outcome.verdict == "proved" or (outcome.passed and not needs_proof):
                 statement = _constant_statement(task, step, factor)
                 value, text = approximate(factor.value()), form_text(factor)
@@ -187,32 +199,27 @@ class _Mender:
         """Each failure of a candidate joins the witnesses, and so rules out others like it."""
         task, long_searches = self._task, 0
         budget = self._executor.call(searches.affordable_instances, task)
-        ranked = self._executor.call(ranked_premises, task, witnesses, budget)
-        tried: set[Premises] = set()
-        mended: list[object] = []
-        while len(tried) < _MOST_TRIES and long_searches < _MOST_LONG_SEARCHES:
-            untried = (p for p in ranked if p not in tried)
-            premises = next((p for p in untried if not mended or _is_other(p, mended)), None)
-            if premises is None or len(mended) == _MOST_PREMISES:
+        tried: list[Premises] = []
+        offered: list[Premises] = []
+        for _ in range(_MOST_TRIES):
+            ranked = self._executor.call(ranked_premises, task, witnesses, offered, budget)
+            untried = (p for p in ranked if p not in tried and (len(p) == 1 or not offered))
+            if (premises := next(untried, None)) is None:
                 break
-            tried.add(premises)
+            tried.append(premises)
             outcome = self._settled(task.focused(added_premises=premises))
             long_searches += outcome.instances > GLANCE
             if outcome.passed:
                 texts = tuple(map(str, premises))
                 statement = f"Assume that {' and '.join(texts)}."
                 self._keep(Repair("premise", statement, "", premises=texts), outcome)
-                mended.append(premises[0].shape)
+                offered.append(premises)
             elif outcome.witness is not None and outcome.witness.constant is None:
                 witnesses = [*witnesses, outcome.witness]
-                ranked = self._executor.call(ranked_premises, task, witnesses, budget)
-        if not mended:
+            if len(offered) == _MOST_PREMISES or long_searches == _MOST_LONG_SEARCHES:
+                break
+        if not offered:
             self.shortfalls.append(Shortfall("no-premise"))
-
-
-def _is_other(premises: Premises, shapes: list[object]) -> bool:
-    """Whether it is a second way out, and not a stronger form of the first."""
-    return len(premises) == 1 and premises[0].shape not in shapes
 
 
 def _matched(step: FailingStep, factor: float) -> list[ExactFactor]:

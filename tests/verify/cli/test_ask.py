@@ -53,7 +53,7 @@ def test_a_second_formula_may_use_the_same_folder(tmp_path):
     ("formula", "given", "verdict"),
     [
         ("I(X;Z) <= I(X;Y)", "X -> Y -> Z", "proved"),
-        ("I(X;Y|Z) <= I(X;Y)", (), "refuted"),
+        pytest.param("I(X;Y|Z) <= I(X;Y)", (), "refuted", marks=pytest.mark.slow),
         ("KL(p||q) <= TV(p,q)", (), "refuted"),
         (r"\sum_{t=1}^T 1/t \le 3", (), "refuted"),
         ("2 <= 1 + 1", (), "proved"),

@@ -8,11 +8,10 @@ from constructions import entropy, log
 from tests.command import claims_file
 from tests.verify.cli.in_process import smoothcheck
 from tests.verify.engine import planted
-from verify import claim, distributions, eq, ge, le, rationals, repair
+from verify import ask, claim, distributions, eq, ge, le, rationals, repair
 from verify.search.repairs.closed_forms import form_text, matches, rounded
 
-QUICK = {planted.log_below_line, planted.log_above_parabola, planted.cubes}
-QUICK |= {planted.log_below_tangent, planted.exp_above_tangent}
+QUICK = {planted.log_below_line, planted.log_below_tangent, planted.exp_above_tangent}
 
 
 def cases(table):
@@ -36,11 +35,12 @@ def test_a_dropped_premise_is_recovered(subject, premise):
     assert any(re.search(premise, statement) for statement in statements), statements
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "subject",
     [
         claim(delta=rationals(0, 1, open_low=True))(lambda delta: le(log(1 / delta), 100)),
-        pytest.param(claim(p=distributions())(lambda p: le(entropy(p), 3)), marks=pytest.mark.slow),
+        claim(p=distributions())(lambda p: le(entropy(p), 3)),
     ],
     ids=["tiny", "large"],
 )
@@ -48,6 +48,20 @@ def test_a_constant_that_only_outruns_the_search_is_not_proposed(subject):
     outcome = repair(subject)
     assert [r for r in outcome.repairs if r.kind == "constant"] == []
     assert "No constant se" in str(outcome)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("formula", "factor"), [("Σ 1/√t ≤ 1.5√T", "4/3"), ("Σ 1/t² ≤ 1.5", "π²/9")]
+)
+def test_a_constant_that_is_approached_slowly_is_its_limit(formula, factor):
+    repairs = ask(formula, repair=True, instances=400).repairs
+    assert [r.exact_factor for r in repairs if r.kind == "constant"] == [factor]
+
+
+def test_a_stronger_form_of_a_premise_is_not_proposed_beside_it():
+    repairs = ask("y(1 - x) ≥ 0", "y ≥ 1", repair=True, instances=400).repairs
+    assert [r.premises for r in repairs] == [("x ≤ 1",)]
 
 
 def test_a_premise_that_leaves_one_point_is_not_proposed():
@@ -60,7 +74,7 @@ def test_a_premise_that_leaves_one_point_is_not_proposed():
     ("body", "factor"),
     [
         (lambda x: eq((x + 1) ** 2 - (x - 1) ** 2, 3 * x), "4/3"),
-        (lambda x: ge(-x * x, -x / 2), "2"),
+        pytest.param(lambda x: ge(-x * x, -x / 2), "2", marks=pytest.mark.slow),
     ],
     ids=["equality", "negative sides"],
 )

@@ -5,7 +5,9 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import reduce
 from itertools import combinations, permutations
+from operator import and_
 from typing import Any
 
 from constructions.errors import InputError
@@ -123,8 +125,13 @@ def _awkwardness(premise: AddedPremise) -> int:
     return roundness + (premise.symbol in "<>") + (len(premise.names) > 1)
 
 
-def ranked_premises(task: Task, witnesses: Sequence[Witness], budget: int) -> list[Premises]:
-    """Those that shut out every known failure, the weakest first; and then pairs that do."""
+def ranked_premises(
+    task: Task, witnesses: Sequence[Witness], offered: Sequence[Premises], budget: int
+) -> list[Premises]:
+    """Those that shut out every known failure, the weakest first; and then pairs that do.
+
+    Each is another way out, and no mere stronger form of those already `offered`.
+    """
     sample = _Sample(task, witnesses, min(_DRAWS, budget))
     if not sample.held or not sample.failed:
         return []
@@ -133,11 +140,21 @@ def ranked_premises(task: Task, witnesses: Sequence[Witness], budget: int) -> li
         for premise in _templates(sample)
     }
 
+    covered = 0
+    for premises in offered:
+        covered |= reduce(and_, (sample.meeting(premise, sample.held) for premise in premises))
+    shapes = [premises[0].shape for premises in offered]
+
     def worth(premises: Premises, kept: int) -> float:
         return kept.bit_count() / len(sample.held) - _PLAINNESS * sum(map(_awkwardness, premises))
 
+    def is_new(premises: Premises, kept: int) -> bool:
+        gained = (kept & ~covered).bit_count()
+        return premises[0].shape not in shapes and gained >= _LEAST_KEPT
+
     def best(candidates: dict[Premises, int]) -> list[Premises]:
-        ordered = sorted(candidates, key=lambda premises: -worth(premises, candidates[premises]))
+        new = (p for p, kept in candidates.items() if is_new(p, kept))
+        ordered = sorted(new, key=lambda premises: -worth(premises, candidates[premises]))
         return [p for p in ordered[:_MOST_COMBINED] if sample.leaves_room(p, candidates[p])]
 
     partial = [p for p, (kept, failing) in masks.items() if kept and failing]
