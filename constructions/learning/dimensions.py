@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from constructions.display import html_table
@@ -13,12 +13,6 @@ from constructions.measures.space import Event, Point, mask_of
 MAX_SPLITS = 20_000_000
 # A split of more functions than this counts as several.
 _FUNCTIONS_PER_SPLIT = 20_000
-
-
-def shatters(functions: HypothesisClass, points: Iterable[Point]) -> bool:
-    """Whether the class shows every 0/1 pattern on the points."""
-    mask = functions.space.mask(points)
-    return len({f & mask for f in functions.masks}) == 1 << mask.bit_count()
 
 
 def largest_shattered_set(functions: HypothesisClass) -> Event:

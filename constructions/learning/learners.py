@@ -1,7 +1,6 @@
 """Empirical risk minimisation, and Hedge."""
 
 import math
-from collections.abc import Iterable
 from fractions import Fraction
 
 import numpy as np
@@ -12,7 +11,7 @@ from constructions.exact.ranges import check_count
 from constructions.exact.rationals import RationalLike, approximate, rational, unit_scale
 from constructions.exact.strict import ratio
 from constructions.learning.classes import HypothesisClass, as_class
-from constructions.learning.protocol import Example, Learner, mistakes
+from constructions.learning.protocol import Learner
 from constructions.measures.space import Point
 from constructions.picks import Pick, first_admissible, pick_one
 
@@ -47,14 +46,6 @@ def value_table(functions: HypothesisClass) -> NDArray[np.bool_]:
     packed = b"".join(mask.to_bytes(-(-n // 8), "little") for mask in functions.masks)
     rows = np.frombuffer(packed, dtype=np.uint8).reshape(len(functions), -1)
     return np.unpackbits(rows, axis=1, count=n, bitorder="little").T.astype(bool, order="C")
-
-
-def risk_minimizers(functions: HypothesisClass, history: Iterable[Example]) -> HypothesisClass:
-    """The members with the fewest mistakes on the examples."""
-    examples = tuple(history)
-    losses = [mistakes(f, examples) for f in functions]
-    least = min(losses)
-    return HypothesisClass(f for f, loss in zip(functions, losses, strict=True) if loss == least)
 
 
 class ERM(Learner):

@@ -12,7 +12,7 @@ from fractions import Fraction
 
 from constructions.display import html_table
 from constructions.errors import InputError, TooLargeError
-from constructions.exact.ranges import check_count, check_positive
+from constructions.exact.ranges import check_positive
 from constructions.exact.rationals import number, unit_scale
 from constructions.exact.reals.functions import exp, log
 from constructions.learning.classes import HypothesisClass, as_class
@@ -21,24 +21,6 @@ from constructions.measures.divergences import total_variation
 from constructions.privacy.accuracy import accurate_functions, risk
 
 MAX_POINTS = 12
-
-
-def group_privacy_ratio(
-    first: Distribution, second: Distribution, size: int, ratio: object
-) -> Fraction:
-    """(1 + τ(e^α − 1))^m, for e^α = `ratio` and m = `size`.
-
-    An event is at most this many times likelier on a sample from one law than from the other.
-
-    >>> group_privacy_ratio(Distribution([1, 0]), Distribution([0, 1]), size=3, ratio=2)
-    Fraction(8, 1)
-    """
-    factor = number(ratio, "the ratio e^α")
-    if not factor >= 1:
-        raise InputError(f"the ratio is e^α, so it must be at least 1, not {factor}")
-    return (1 + total_variation(first, second) * (factor - 1)) ** check_count(
-        size, "the number of entries"
-    )
 
 
 def are_conflicting(

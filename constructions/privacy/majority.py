@@ -61,17 +61,3 @@ def majority_worst_failure(
         return Fraction(0)
     labels = Distribution([(1 - margin) / 2, (1 + margin) / 2], learner.records)
     return learner.on_sample(labels).masses[0]
-
-
-def majority_failure_rate(epsilon: object, base: object = TENTH_PRIVATE_BASE) -> Fraction:
-    """A rational q such that `majority_worst_failure` is at most q^m at every size m.
-
-    For t = min(r, 1 + ε), the output 0 has probability at most t^(m − 2k), whose mean is
-    (p/t + (1 − p)t)^m at p = (1 + ε)/2. This q is below 1 when r > 1, so every ε has a finite m.
-
-    >>> majority_failure_rate("1/4")
-    Fraction(3323, 3360)
-    """
-    margin = unit_scale(rational(epsilon, "ε"), "ε")
-    t, p = min(odds_base(base), 1 + margin), (1 + margin) / 2
-    return p / t + (1 - p) * t

@@ -2,20 +2,15 @@
 
 import dataclasses
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
 
 from constructions.display import html_table
 from verify.claims.claim import Claim
-from verify.claims.domains.base import EmptyDomainError
-from verify.claims.relations import Relation
 from verify.claims.values import show
 from verify.engine.extremes import Extremes, extremes
 from verify.engine.settlement import Settlement
-from verify.engine.shards import first_failure, smallest_failure
+from verify.engine.shards import smallest_failure
 from verify.evaluation.options import UNDEFINED, Options
-from verify.evaluation.pickers import RandomPicker
 from verify.evaluation.task import Task
 from verify.outcomes.outcome import Outcome
 from verify.outcomes.outcome import rows as outcome_rows
@@ -27,7 +22,6 @@ from verify.search.tally import Tally
 
 _TREND_POINTS = 8
 _MOST_STEPS = 8
-_DRAWS_FOR_SIDES = 100
 
 
 @dataclass(frozen=True)
@@ -59,12 +53,12 @@ class Probe:
         return html_table([self.outcome.id, self.outcome.verdict], rows(self))
 
 
-def _searched(name: str, task: Task, executor: Executor, shrunk: bool = True) -> Variant:
+def _searched(name: str, task: Task, executor: Executor) -> Variant:
     if task.claim.unbounded:
         # Only its families can refute a "≲".
         outcome = Settlement(task, executor).settle()
         return Variant(name, outcome.witness, outcome.instances)
-    tally, witness = (smallest_failure if shrunk else first_failure)(task, executor)
+    tally, witness = smallest_failure(task, executor)
     return Variant(name, witness, tally.instances, tally.unmet[UNDEFINED])
 
 
@@ -80,40 +74,6 @@ def _mutants(task: Task) -> Iterator[tuple[str, Task]]:
         name = ", ".join(f"{key} = {show(value)}" for key, value in settings.items())
         mutant = Task(task.claim.variant(**changes), task.options)
         yield name or f"other values of {', '.join(changes)}", mutant
-
-
-def _doubled(task: Task) -> Task:
-    """With the smaller side doubled, in the inequalities whose two sides are seen to differ.
-
-    Doubling would break any other relation, even x = x or x ≤ x, and so shows nothing there.
-    """
-    evaluator = task.evaluator()
-    source = evaluator.inputs.source(task.seed("sides"))
-    differs: dict[str, bool] = {}
-    for _ in range(_DRAWS_FOR_SIDES):
-        source.begin()
-        with suppress(EmptyDomainError):
-            for s in evaluator(evaluator.inputs.draw(source), RandomPicker(source)).statements:
-                has_room = isinstance(s, Relation) and s.symbol != "=" and s.left != s.right
-                differs[s.name or ""] = has_room or differs.get(s.name or "", False)
-    idle = frozenset(name for name, has_room in differs.items() if not has_room)
-    return task.focused(factor=Fraction(2), ignored_steps=idle)
-
-
-def refuted_variant(claim: Claim, options: Options) -> Variant | None:
-    """The first wrong variant that the search refutes: a mutant, a side doubled, a premise dropped.
-
-    A passing claim with none checks nothing.
-    """
-    task, executor = Task(claim, options), Executor()
-
-    def wrong_tasks() -> Iterator[tuple[str, Task]]:
-        yield from _mutants(task)
-        yield "the smaller side doubled", _doubled(task)
-        yield from _without_premises(task, first_failure(task, executor)[0])
-
-    variants = (_searched(*wrong, executor, shrunk=False) for wrong in wrong_tasks())
-    return next((variant for variant in variants if variant.witness is not None), None)
 
 
 def probe_claim(claim: Claim, options: Options, executor: Executor) -> Probe:

@@ -14,7 +14,6 @@ from constructions.learning.dimensions import (
     deepest_shattered_tree,
     largest_shattered_set,
     littlestone_dimension,
-    shatters,
     vc_dimension,
 )
 from tests.constructions.learning.naive import loss, small_classes
@@ -32,7 +31,6 @@ def naive_littlestone(functions, points):
 def test_the_shattered_set_is_a_largest_one(functions):
     sets = functions.space.events()
     shattered = [S for S in sets if len({f & S for f in functions}) == 2 ** len(S)]
-    assert all(shatters(functions, S) == (S in shattered) for S in functions.space.events())
     assert largest_shattered_set(functions) in shattered
     assert vc_dimension(functions) == max(map(len, shattered))
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from constructions.errors import FloatError, InputError
 from constructions.learning.classes import intervals, thresholds
 from constructions.learning.game.exact_regret import worst_case_regret
-from constructions.learning.learners import ERM, Hedge, risk_minimizers
+from constructions.learning.learners import ERM, Hedge
 from constructions.learning.protocol import as_learner, expected_mistakes_on, regret_on
 from constructions.learning.recursive_cover import ReconstructedRCover
 from constructions.measures.named import diracs
@@ -29,7 +29,6 @@ samples = small_classes().flatmap(lambda F: st.tuples(st.just(F), histories_on(F
 def test_erm_predicts_with_the_picked_minimizer(sample, end):
     functions, history = sample
     best = [f for f in functions if loss(f, history) == least_loss(functions, history)]
-    assert list(risk_minimizers(functions, history)) == best
     learner = ERM(functions, pick=lambda name, options, admissible=None: list(options)[end])
     assert {x for x in functions.space if learner(history, x)} == best[end]
 

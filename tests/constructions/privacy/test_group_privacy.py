@@ -8,12 +8,12 @@ from constructions.errors import InputError, TooLargeError
 from constructions.exact.reals.functions import INFINITY, exp, log
 from constructions.learning.classes import thresholds
 from constructions.measures.distribution import uniform
+from constructions.measures.divergences import total_variation
 from constructions.privacy.accuracy import example_space, failure_probability, labelled
 from constructions.privacy.audits import audit_pure_privacy
 from constructions.privacy.exponential import exponential_learner
 from constructions.privacy.group_privacy import (
     are_conflicting,
-    group_privacy_ratio,
     private_sample_lower_bound,
 )
 from tests.constructions.privacy import naive
@@ -28,7 +28,7 @@ def test_group_privacy_holds_for_any_private_mechanism(mechanism, data):
     ratio = audit_pure_privacy(mechanism).ratio
     assume(ratio is not INFINITY)
     first, second = (data.draw(laws_on(mechanism.records)) for _ in range(2))
-    bound = group_privacy_ratio(first, second, mechanism.size, ratio)
+    bound = (1 + total_variation(first, second) * (ratio - 1)) ** mechanism.size
     masses = zip(mechanism.on_sample(first), mechanism.on_sample(second), strict=True)
     assert all(p <= bound * q for p, q in masses)
 

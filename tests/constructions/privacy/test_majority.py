@@ -11,7 +11,6 @@ from constructions.measures.distribution import dirac, uniform
 from constructions.privacy.accuracy import failure_probability, labelled
 from constructions.privacy.audits import audit_privacy
 from constructions.privacy.majority import (
-    majority_failure_rate,
     majority_learner,
     majority_worst_failure,
 )
@@ -48,18 +47,15 @@ def test_no_class_or_point_marginal_beats_the_worst_failure(space, m, epsilon, b
     D = labelled(dirac(x, space), lambda _: p)
     worst = majority_worst_failure(m, epsilon, base)
     assert failure_probability(majority_learner(space, m, base), F, D, epsilon) <= worst
-    assert worst <= majority_failure_rate(epsilon, base) ** m
+    # The output 0 has probability at most t^(m − 2k), and this is its mean.
+    t, ones = min(base, 1 + epsilon), (1 + epsilon) / 2
+    assert worst <= (ones / t + (1 - ones) * t) ** m
 
 
 def test_the_worst_failure_is_approached():
     D = labelled(uniform(1), lambda _: Fraction(5, 8) + Fraction(1, 10**9))
     failure = failure_probability(majority_learner(1, 20), thresholds(1), D, "1/4")
     assert 0 < majority_worst_failure(20, "1/4") - failure < Fraction(1, 10**7)
-
-
-@given(scales)
-def test_the_rate_is_below_one_at_every_scale(epsilon):
-    assert majority_failure_rate(epsilon) < 1
 
 
 def test_it_always_fails_on_a_mixture_of_point_masses():

@@ -4,9 +4,9 @@ from fractions import Fraction
 import pytest
 
 from constructions import kl, total_variation
+from tests.verify.wrong_variants import refuted_variant
 from verify import claim, distributions, eq, integers, le, probe, rationals, require
-from verify.engine.probe import reading, refuted_variant
-from verify.evaluation.options import Options
+from verify.engine.probe import reading
 
 
 @claim(p=distributions(), q=distributions(), instances=1500)
@@ -71,8 +71,8 @@ def test_a_check_that_cannot_fail_has_no_refuted_variant(relation):
     def idle(x):
         return relation(x, x)
 
-    assert refuted_variant(idle, Options()) is None
+    assert refuted_variant(idle) is None
 
 
 def test_doubling_a_side_refutes_a_real_inequality():
-    assert refuted_variant(pinsker, Options()).name == "the smaller side doubled"
+    assert refuted_variant(pinsker) == "the smaller side doubled"

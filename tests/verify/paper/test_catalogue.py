@@ -7,10 +7,9 @@ import pytest
 
 from tests.command import ROOT, claims_by_id, smoothcheck
 from tests.verify.paper.test_wrong_rates import WRONG_BOUNDS
+from tests.verify.wrong_variants import refuted_variant
 from verify import read_report, replay
-from verify.engine.probe import refuted_variant
 from verify.engine.status import is_fault
-from verify.evaluation.options import Options
 from verify.paper.catalogue import PAPER
 
 STATUSES = {
@@ -71,7 +70,7 @@ def test_every_saved_witness_replays(paper_report):
 def test_each_passing_claim_could_have_failed(result, report):
     passing = [claim for claim in result.claims if report[claim.id].passed]
     exact = [claim for claim in passing if report[claim.id].constant is None]
-    assert [claim.id for claim in exact if not refuted_variant(claim, Options())] == []
+    assert [claim.id for claim in exact if not refuted_variant(claim)] == []
 
 
 def test_each_passing_rate_is_level(report):
