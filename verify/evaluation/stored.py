@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 MAX_STORED_BYTES = 50_000_000
 MAX_STORED_DEPTH = 200
+MAX_STORED_LISTS = 2_000_000
 
 
 def read_stored(path: Path | str, kind: type[T], what: str) -> T:
@@ -45,7 +46,11 @@ def _document(path: Path | str, what: str) -> dict[str, Any]:
     try:
         if path.stat().st_size > MAX_STORED_BYTES:
             raise InputError(f"it is larger than {MAX_STORED_BYTES:,} bytes")
-        document = json.loads(path.read_bytes())
+        data = path.read_bytes()
+        # An empty list takes three bytes of a file, and eighty of memory.
+        if data.count(b"[") + data.count(b"{") > MAX_STORED_LISTS:
+            raise InputError(f"it has more than {MAX_STORED_LISTS:,} lists and objects")
+        document = json.loads(data)
         if _is_too_deep(document):
             raise RecursionError
         if not isinstance(document, dict) or "format" not in document:

@@ -85,7 +85,7 @@ class _Hidden(General):
         return _VOCABULARY[function](*arguments, **named)
 
     def _refuse(self, *_: object) -> NoReturn:
-        self._pool.path.halt(OutsideTheory(located(_LOOKS_INSIDE)))
+        self._pool.path.halt(Obstacle(located(_LOOKS_INSIDE)))
 
     def __getattr__(self, attribute: str) -> NoReturn:
         if hasattr(self._sample, attribute):

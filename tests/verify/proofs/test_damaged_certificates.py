@@ -70,6 +70,14 @@ def test_a_damaged_certificate_is_refused_with_its_reason(written, tmp_path, dam
         confirm(TASK, read_evidence(file))
 
 
+def test_a_file_of_very_many_lists_is_refused_before_it_is_parsed(written, tmp_path):
+    (file := tmp_path / "proof.json").write_text(
+        f'{written[:-1]}, "x": [{"[]," * 2_000_000}', "utf-8"
+    )
+    with pytest.raises(InputError, match="more than 2,000,000 lists"):
+        read_evidence(file)
+
+
 def test_no_other_thread_changes_the_precision_during_a_check(monkeypatch):
     was_free = []
 

@@ -29,6 +29,7 @@ MAX_DEPTH = 16
 _MAX_PATH = 60
 _MAX_TERMS = 200
 _MAX_PIECES = 48
+_REVERSIBLE = ("cut", "divide", "logs", "exps")
 
 
 def apply(goal: Goal, rule: str, *arguments: Any) -> list[Goal] | None:
@@ -47,7 +48,7 @@ def evident(goal: Goal) -> ProofStep | None:
 
 
 class _FalseAtAnEnd(Exception):
-    """The goal has a negative limit, so no other move is worth trying."""
+    """The goal, or a piece of it, has a negative limit, so no other move is worth trying."""
 
 
 @dataclass
@@ -83,6 +84,7 @@ class InequalitySearch:
         self.abstractions: Sequence[Abstraction] = ()
         self.records: dict[SignGoal, _Record] = {}
         self.path: set[SignGoal] = set()
+        self.false: set[SignGoal] = set()
 
     def seems_true(self, goal: SignGoal) -> bool:
         if len(goal.f.top) > _MAX_TERMS:
@@ -111,6 +113,7 @@ class InequalitySearch:
             record.proof = self._by_a_move(goal, record, depth)
         except _FalseAtAnEnd:
             depth = MAX_DEPTH
+            self.false.add(goal)
         finally:
             self.path.remove(goal)
         record.failed_at = depth
@@ -163,6 +166,9 @@ class InequalitySearch:
                 proof = self._completed(later, depth)
             else:
                 proof = self._within(part, depth)
+            # The side conditions of these rules are strict, and their other goals lose nothing.
+            if part in self.false and move.rule in _REVERSIBLE and not part.is_strict:
+                raise _FalseAtAnEnd
             if proof is None:
                 return None
             proofs.append(proof)

@@ -55,6 +55,8 @@ class Effort:
     """The scalar statements that used up that much work."""
     open_goal: str = ""
     """The first scalar goal that seemed true and was not proved."""
+    spellings: dict[Expression, Expression] = field(default_factory=dict)
+    """For some goals, the same inequality as a reader would write it."""
     failed_hints: dict[str, None] = field(default_factory=dict)
     answers: dict[str, Derivation | Declined] = field(default_factory=dict)
 
@@ -257,7 +259,7 @@ class Draft:
         text = self.effort.notation.text
         goals = (
             f"{text(_computed(goal))} is defined" if asks_only_definedness(goal) else text(goal)
-            for goal in self.goals
+            for goal in (self.effort.spellings.get(goal, goal) for goal in self.goals)
         )
         given = ", ".join(text(fact) for fact in facts)
         return "; ".join(goals) + (f", where {given}" if given else "")

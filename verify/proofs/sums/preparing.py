@@ -69,7 +69,8 @@ def add_up(draft: Draft, weighted: dict[Expression, Expression], is_quiet: bool 
     """Sum the pointwise inequality that has these multipliers for the summands of these sums."""
 
     def pointwise(inner: Draft) -> None:
-        inner.say("At each {}: {}.", point, _rearranged(weighted, point))
+        inner.say("At each {}: {}.", point, inequality := _rearranged(weighted, point))
+        inner.effort.spellings[inner.sequent.goals[0]] = inequality
         close(inner)
 
     point, before = draft.fresh(next(iter(weighted))), set(draft.sequent.facts)
@@ -97,7 +98,10 @@ def prepare(draft: Draft, terms: Iterable[Expression]) -> None:
         if not draft.sequent.is_total(total) and not draft.succeeds(partial(_finite, total=total)):
             draft.succeeds(partial(_apart_from_infinity, total=total))
         if draft.sequent.is_total(total):
+            # A sign that is not shown may not be needed, so it is not reported as left open.
+            open_goal = draft.effort.open_goal
             _signs(draft, total)
+            draft.effort.open_goal = open_goal
 
 
 def _finite(draft: Draft, total: Expression) -> None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from constructions.exact.logic import for_all
 from verify.claims.domains.base import DomainOnSpace
 from verify.claims.domains.containers import Functions, Sequences
+from verify.claims.domains.joint import Channels, JointLaws
 from verify.claims.domains.measures import Distributions, Events, Families, SmoothLaws
 from verify.claims.domains.scalars import Integers, Rationals, SampledFrom
 from verify.claims.domains.scope import SpaceName
@@ -25,6 +26,7 @@ from verify.symbolic.general.measures import (
 from verify.symbolic.general.positions import Extent, shifted
 from verify.symbolic.general.rows import Rows, integer_term, zipped
 from verify.symbolic.obligations import Hint, Variable
+from verify.symbolic.obstacles import OutsideTheory, Refusal
 from verify.symbolic.python_types import FRACTION, INT
 from verify.symbolic.symbols import Symbol, term_of
 from verify.symbolic.terms import ONE, ZERO, Term, in_order, number, variable
@@ -80,7 +82,8 @@ class GeneralInputs(Unknowns):
         is_scalar = isinstance(domain, Rationals | Integers | SampledFrom)
         is_fixed = type(domain) in (*GENERAL_VALUES, SmoothLaws) and not self._is_open(domain)
         if not (is_scalar or is_fixed) or not is_ours(type(domain).__module__):
-            self.path.refuse(f"the domain of {name} has no form for every size")
+            kind = OutsideTheory if isinstance(domain, JointLaws | Channels) else Refusal
+            self.path.halt(kind(f"the domain of {name} has no form for every size"))
         for part in ("_element", "_values", "_member") if is_fixed else ():
             if hasattr(domain, part):
                 self._check_plain(name, getattr(domain, part))
