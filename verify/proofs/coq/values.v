@@ -40,7 +40,6 @@ Ltac by_signs :=
   try reflexivity; try discriminate; try nra.
 Lemma positive {x} : has Pos x -> 0 < x. Proof. by_signs. Qed.
 Lemma not_negative {x} : has NonNeg x -> 0 <= x. Proof. by_signs. Qed.
-Lemma null {x} : has Zero x -> x = 0. Proof. by_signs. Qed.
 Lemma nonzero {s x} : has s x -> Ext.admits s Eq = false -> x <> 0. Proof. by_signs. Qed.
 Lemma has_pos x : 0 < x -> has Pos x. Proof. by_signs. Qed.
 Lemma has_neg x : x < 0 -> has Neg x. Proof. by_signs. Qed.
