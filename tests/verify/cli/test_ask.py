@@ -21,7 +21,7 @@ def test_json_is_that_of_check_and_the_reading_goes_aside():
 
 def test_an_undefined_side_is_shown_with_the_condition_that_mends_it():
     done = smoothcheck("ask", r"\ln(1+x) \le x + 1/(y-2)^2")
-    assert done.returncode == 3
+    assert (done.returncode, "formula.py" in done.stdout) == (3, False)
     assert "\n  ^^^^^^^^\n" in done.stdout
     assert "add --given 'x > −1' --given '(y − 2)^2 ≠ 0'" in done.stdout
     assert verify.ask(r"\ln(1+x) \le x + 1/(y-2)^2", ["x > −1", "(y − 2)^2 ≠ 0"]).passed

@@ -99,6 +99,21 @@ def take_ranges(question: Question) -> None:
     question.premises = others
 
 
+def refuse_runaway_counts(question: Question) -> None:
+    """(n!)! and a sum to 2^n could not be computed at the values that are searched."""
+    unbounded = {name for name, span in question.scalars.items() if span.high is None}
+    unbounded -= {name for premise in question.premises for name in premise.names()}
+    for part in question.parts():
+        if part.kind in BIG or (part.kind, part.value) == ("call", "factorial"):
+            for inner in part.parts[-1].walk():
+                called = inner.value if inner.kind == "call" else ""
+                is_fast = inner.kind == "^" or called in ("factorial", "exp")
+                if is_fast and (names := inner.parts[-1].names() & unbounded):
+                    raise inner.place.mistake(
+                        f"this count grows too fast; add a bound, as in --given '{min(names)} ≤ 6'"
+                    )
+
+
 def _is_no_bound(end: Part, relation: str) -> bool:
     """Whether it is < ∞ or > −∞."""
     if end.kind == "negative" and relation in MIRRORED:

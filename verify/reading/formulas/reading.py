@@ -43,6 +43,7 @@ def read_question(
             )
     question.premises = [*declared, *question.premises]
     ranges.take_ranges(question)
+    ranges.refuse_runaway_counts(question)
     take_definitions(question)
     return question
 

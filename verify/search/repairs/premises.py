@@ -68,7 +68,7 @@ class _Sample:
     def leaves_room(self, premises: Premises, kept: int) -> bool:
         """Whether enough is left, and nothing is pinned to one value."""
         left = [values for position, values in enumerate(self.held) if kept >> position & 1]
-        if len(left) < max(_LEAST_KEPT, _LEAST_SHARE_KEPT * len(self.held)):
+        if len(left) < _LEAST_KEPT or len(left) < _LEAST_SHARE_KEPT * len(self.held):
             return False
         strictly = (
             dataclasses.replace(p, symbol=_STRICT.get(p.symbol, p.symbol)) for p in premises
@@ -107,7 +107,7 @@ def _templates(sample: _Sample) -> Iterator[AddedPremise]:
         elif isinstance(value, Distribution):
             yield AddedPremise("entries", (name,), ">", Fraction(0))
         elif isinstance(value, tuple | Function) and all(map(_is_number, value)):
-            for end in map(Fraction, (0, 1, -1, "1/2")):
+            for end in map(Fraction, ("0", "1", "-1", "1/2")):
                 yield from (AddedPremise("entries", (name,), symbol, end) for symbol in "≤≥<>")
             if isinstance(value, tuple):
                 yield from (AddedPremise("neighbours", (name,), symbol) for symbol in "≤≥")

@@ -95,7 +95,7 @@ def is_far_out(task: Task, witness: Witness) -> bool:
     pending = list(evaluate_stored(task.evaluator(), witness)[1].instance.values.values())
     for value in pending:
         if isinstance(value, int | Fraction):
-            if value and not 1 / _FAR < abs(value) < _FAR:
+            if value and not 1 / _FAR < abs(approximate(value)) < _FAR:
                 return True
         elif not isinstance(value, str):
             with suppress(TypeError):

@@ -111,6 +111,8 @@ def test_a_formula_may_carry_its_conditions(formula):
         ("x ≤ min(1)", "two or more", 4),
         ("9^9^9^9 > 0", "too large", 2),
         ("exp(exp(exp(9))) > x", "too large", 0),
+        ("(n!)! > 0", "grows too fast", 0),
+        ("sum(1/t, t, 1, 2^n) > 0", "grows too fast", 15),
         ("x^(10^9) > 0", "too large", 0),
         ("1e999999999 > x", "digits", 0),
         (r"\sum_{t=1}^\infty 1/t^2 \le 2", "only a finite sum|whole numbers", 0),
