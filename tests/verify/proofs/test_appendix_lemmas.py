@@ -16,6 +16,7 @@ from constructions import (
     kl,
     log,
     marginal,
+    mixture,
     mutual_information,
     sqrt,
 )
@@ -95,6 +96,11 @@ def coarsening(p, q, A, less=0):
     return le(kl(bernoulli(p(A)), bernoulli(q(A))), kl(p, q) - less)
 
 
+@claim(p=LAW, q=LAW, r=LAW, w=UNIT)
+def convexity(p, q, r, w, less=0):
+    return le(kl(mixture([p, q], [w, 1 - w]), r), w * kl(p, r) + (1 - w) * kl(q, r) - less)
+
+
 @claim(K=integers(1))
 def peeling(K, less=0):
     return le(sum(Fraction(k, 2**k) for k in range(1, K + 1)), 2 - less)
@@ -130,7 +136,7 @@ SLOW = [
     *((lemma, "scalars") for lemma in (finite_class, bernstein_inverted)),
     *((lemma, "sums") for lemma in (exponential_weights, centred_moments, change_of_measure)),
     *((lemma, "sums") for lemma in (coarsening, peeling, bonuses, tail, discounted, survival)),
-    (shares_of_pi, "sums"),
+    *((lemma, "sums") for lemma in (shares_of_pi, convexity)),
 ]
 CASES = [
     *(pytest.param(*case, id=case[0].id) for case in QUICK),

@@ -135,7 +135,8 @@ def proof_json(root: ProofStep) -> dict[str, Any]:
             return "".join(mark for mark, sign in SIGN_MARKS.items() if sign in value)
         return str(value) if kind == "e" else list(value) if kind == "l" else value
 
-    steps, pending = [], [root]
+    steps: list[list[Any]] = []
+    pending = [root]
     while pending:
         need(len(steps) < MAX_STEPS, "it is too long")
         step = pending.pop()

@@ -76,13 +76,13 @@ def _tactics(draft: Draft) -> Iterator[Tactic]:
             if goal.operation == "="
             else [_by_extremes, _by_pieces, _by_squaring, by_multipliers]
         )
+        yield _by_multiples_of_infinity
         yield by_induction
         yield by_lemmas
-        yield _by_tangents
-        yield _with_entries_at_an_end
         yield _with_a_witness
         yield _at_the_premise
-        yield _by_multiples_of_infinity
+        yield _by_tangents
+        yield _with_entries_at_an_end
     yield partial(_by_quantifier, among=[f for f in draft.sequent.facts if f.operation != "all"])
     yield _knowing_the_recurrences
 
