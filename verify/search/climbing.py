@@ -32,6 +32,7 @@ _WEIGHTS = {"size": 4, "integer": 2, "digits": 1}
 _WEIGHT_OF_THE_REST = 3
 _MOST_DRAWS_ON_A_RUNG = 12
 _KEPT_PATTERNS = 2
+_KEPT_FINDS = 120
 _PATTERNS_TO_CHOOSE_FROM = 6
 _STEEPEST_GROWTH = 12
 _WATCHED_DRAWS = 4
@@ -205,13 +206,17 @@ class Climb:
             try:
                 if find := self._draw(Far(**levels), next(self._patterns), limit):
                     self._finds.append(find)
+                    if len(self._finds) > 2 * _KEPT_FINDS:
+                        self._finds = self._best_finds()[:_KEPT_FINDS]
             except TroubleError as trouble:
                 self._judge.left -= self._judge.left if trouble.is_unmeasured else limit // 2
 
+    def _best_finds(self) -> list[_Find]:
+        return sorted(self._finds, key=lambda find: find.scored.score, reverse=True)
+
     def _optimise(self) -> None:
         """Hill climbs from the best finds that leave room for a good many steps."""
-        self._finds.sort(key=lambda find: find.scored.score, reverse=True)
-        for find in self._finds:
+        for find in self._best_finds():
             if self._recorder.is_done:
                 return
             if find.cost * _PATIENCE <= self._judge.left:

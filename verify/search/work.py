@@ -23,7 +23,9 @@ _LONGEST_SECONDS = 3
 _RETRY_SECONDS = 0.05
 _FREE, _UNBROKEN, _CALLS, _LINES, _MATRIX, _ARITHMETIC, _POWER, _UNREPEATABLE = range(8)
 _OPERATIONS = frozenset({"_add", "_sub", "_mul", "_div", "_floordiv", "_mod", "_richcmp"})
-_FIRST_TIME_ONLY = frozenset({"_find_and_load", "__subclasscheck__"})
+# Imports, the guards' memory of which types are safe, and the collector's callbacks.
+_HISTORY_DEPENDENT = frozenset({"_find_and_load", "__subclasscheck__", "_needs_check", "_forget"})
+_STATE_GUARDS = str(ROOT / "verify" / "evaluation" / "state")
 _OPERATION_COST = 4
 # A call on matrices hands its work to flint, out of sight.
 _MATRIX_COST = 25
@@ -51,7 +53,10 @@ class WorkExceeded(BaseException):
 def _kind(frame: FrameType) -> int:
     code = frame.f_code
     name, file = code.co_name, code.co_filename
-    if name in _FIRST_TIME_ONLY or hasattr(frame.f_globals.get(name), "cache_info"):
+    is_cached = hasattr(frame.f_globals.get(name), "cache_info")
+    # A cache compares keys only once it holds some.
+    is_lookup = name in ("__eq__", "__hash__") and not file.startswith(_NUMBERS)
+    if is_cached or is_lookup or name in _HISTORY_DEPENDENT or file.startswith(_STATE_GUARDS):
         # Whether it runs depends on what this process did before.
         return _UNREPEATABLE
     if name in ("__enter__", "__exit__", "__del__") or file == __file__:

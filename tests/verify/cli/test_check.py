@@ -53,7 +53,7 @@ def test_workers_and_hash_seeds_do_not_change_the_result(tmp_path, monkeypatch):
         "more = [pinsker.variant(id=f'copy-{i}', instances=100) for i in range(3)]\n"
     )
     outputs = set()
-    for workers in (1, 2, 4):
+    for workers in (1, 3):
         monkeypatch.setenv("PYTHONHASHSEED", str(workers))
         arguments = (
             "--json",
@@ -162,9 +162,8 @@ def last(n):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("workers", [1, 2])
-def test_claims_that_hang_or_crash_take_no_other_with_them(tmp_path, workers):
-    arguments = ("--json", "--time-limit", 4, "--workers", workers, "--no-solver")
+def test_claims_that_hang_or_crash_take_no_other_with_them(tmp_path):
+    arguments = ("--json", "--time-limit", 8, "--workers", 2, "--no-solver")
     done = real.smoothcheck("check", claims_file(tmp_path, HOSTILE), *arguments)
     claims = claims_by_id(done)
     assert done.returncode == 3

@@ -40,5 +40,6 @@ def test_a_longer_search_takes_no_more_memory():
         tracemalloc.stop()
         return highest
 
-    peak(100)
-    assert peak(10_000) < 1.5 * peak(1000) + 20_000
+    # The first run pays for the imports of every stage.
+    check(few_points, instances=2000, solver=False)
+    assert peak(12_000) < 1.5 * peak(2000) + 20_000
