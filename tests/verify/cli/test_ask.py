@@ -27,6 +27,10 @@ def test_an_undefined_side_is_shown_with_the_condition_that_mends_it():
     assert verify.ask(r"\ln(1+x) \le x + 1/(y-2)^2", ["x > −1", "(y − 2)^2 ≠ 0"]).passed
 
 
+def test_a_division_by_zero_is_shown_in_its_place():
+    assert "x + 1/0 <= 1\n      ^^^" in verify.ask("x + 1/0 <= 1").reason
+
+
 def test_a_mistake_exits_2():
     done = smoothcheck("ask", "x + <= 1")
     assert (done.returncode, done.stderr.splitlines()[-1]) == (2, "      ^^")

@@ -42,10 +42,8 @@ def needs_of(question: Question) -> list[Need]:
     needs: dict[Part, Need] = {}
     for position, clause in enumerate(clauses):
         for part in clause.walk():
-            if (found := _operand_and_sign(part)) is None or found[0].kind in (
-                "number",
-                "constant",
-            ):
+            found = _operand_and_sign(part)
+            if found is None or (found[0].kind in ("number", "constant") and found[0].value):
                 continue
             operand, sign = found
             is_in_sum = not known.issuperset(free_names(operand))
