@@ -29,7 +29,7 @@ from verify.search.summary import reached, search_report, thinness
 from verify.search.tally import Tally
 
 GLANCE = 300
-"""The instances that are tried before the provers are asked."""
+"""The instances that are tried before the provers are asked, where the search is much longer."""
 
 
 def describe(claim: Claim) -> Description:
@@ -75,6 +75,7 @@ class Settlement:
         self._answer: Answer | None = None
         self._cautions: tuple[Caution, ...] = ()
         self._far = FarReport()
+        self._is_audited = False
 
     def settle(self) -> Outcome:
         if self._claim.body is not None:
@@ -103,13 +104,14 @@ class Settlement:
         task, tally = self._task, Tally()
         self.tally = tally
         explore(task, self._executor, tally, advance, budget)
-        if not tally.is_settled:
-            audit = self._executor.call(stages.audit_floats, task, budget)
+        if not tally.is_settled and not self._is_audited:
+            audit = self._executor.call(stages.audit_floats, task)
             tally.error, tally.failure = audit.error, audit.failure
+            self._is_audited = not tally.is_settled
 
     def _is_proved_at_a_glance(self) -> bool:
         """A short search, and then the provers. A proof of the whole claim spares the long one."""
-        if not self._wants_proof() or self._task.options.budget(self._claim) <= GLANCE:
+        if not self._wants_proof() or self._task.options.budget(self._claim) < 3 * GLANCE:
             return False
         self._explore(GLANCE, lambda _: None)
         if found := self.tally.error or self.tally.failure:

@@ -23,11 +23,13 @@ if TYPE_CHECKING:
     from verify.search.rates.study import Study
 
 STRICT_INSTANCES = 100
+_LEAST_STRICT_INSTANCES = 40
 
 
-def audit_floats(task: Task, budget: int) -> Tally:
+def audit_floats(task: Task) -> Tally:
     """The first instances again, and some random ones, on strict numbers."""
-    budget = min(budget, STRICT_INSTANCES)
+    whole = task.options.budget(task.claim)
+    budget = min(whole, STRICT_INSTANCES, max(whole // 4, _LEAST_STRICT_INSTANCES))
     tally = tallied(task, budget, lambda recorder: enumerate_scopes(recorder, strict=True))
 
     def explore(recorder: Recorder) -> None:

@@ -19,9 +19,9 @@ PAPER = Paper(
     authors="M. Blanchard, A. Shetty, A. Rakhlin",
     summary="We found no counterexample to the online characterization once Definition 5 is "
     "widened to all chains of sets, though the proofs of Lemmas 1 and 2 need small changes. "
-    "Separately, the lower bound of Theorem 8 is proved only for adaptive adversaries. The "
-    "private characterization is shown only for convex families: as stated, Theorem 11 has a "
-    "counterexample, and the sample size in Theorem 12 needs correcting. Most other findings are "
+    "Separately, the lower bound of Theorem 8 is proved only for adaptive adversaries. Necessity "
+    "in the private characterization is shown only for convex families, and Theorem 11 as stated "
+    "has a counterexample. The sample size in Theorem 12 needs correcting. Most other findings are "
     "local slips. Statements about infinite spaces were checked only through the steps of their "
     "proofs, and we did not read the papers that are cited.",
     written_by="a language model",

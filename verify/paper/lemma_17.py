@@ -122,8 +122,9 @@ RESULT = Result(
             "one.",
             repair="Conclude at any ε′ < ε. For the second part, choose each set nearly null for "
             "the earlier members, and remove it from their sets.",
-            consequence="Lemma 18 and Theorem 19 inherit ε′, at the cost of a constant. Theorem 11 "
-            "is not affected by this.",
+            consequence="The proofs of Lemma 18 and Theorem 19 then run at ε′. We have no "
+            "objection to their statements, as a limit ε′ → ε should recover the printed "
+            "constants. Theorem 11 is not affected by this.",
             limits="Both examples use ε = 1. The first goes if the supremum is taken as attained, "
             "as the words after Definition 8 have it; the second stays. The repair is a written "
             "argument, tested on finite families, and for the second part only on finite pieces of "

@@ -218,8 +218,8 @@ RESULT = Result(
                 "lemma-2.terminates": "Let U be two Diracs and ε = <<epsilon>>, and pick each with "
                 "its own point in turn. The right side stays below 2(1/4 + 1/16 + …) = 2/3, so the "
                 "construction never ends.<<?points = 2>><<?epsilon = 1>><<?U = {(0, 1), (1, 0)}>>",
-                "lemma-2.overlap": "The next display, μ_i(A_j) ≤ ε μ_j(A_j)/2^(j−i+1), fails on "
-                "that endless run, where A_3 = A_1. It is drawn from the rule for step j, which "
+                "lemma-2.overlap": "The next display uses μ_i(A_j) ≤ ε μ_j(A_j)/2^(j−i+1), which "
+                "fails on that endless run, where A_3 = A_1. The rule for step j "
                 "does not give it: for U = <<U>> and ε = <<epsilon>>, the first steps can have "
                 "<<left>> on the left and <<right>> on the right.",
                 "lemma-2.half-mass": "On the endless run every B_i is empty. Already after the "

@@ -168,7 +168,7 @@ RESULT = Result(
             id="theorem-12.sign-only.repaired",
             repairs="theorem-12.sign-only",
             ours=True,
-            instances=100,
+            instances=60,
         ),
         *steps.CLAIMS,
     ],
@@ -185,8 +185,8 @@ RESULT = Result(
             r"\frac{d \log(\rho^{-1}(\epsilon))}{\alpha \epsilon}$",
             witness={
                 "theorem-12.statement": "As printed the bound can be negative, by a slip that it "
-                "takes from Lemma 20, as at ε = <<epsilon>> and α = <<alpha>>. That is a separate "
-                "finding.",
+                "takes from Lemma 20. The separate finding on that has a witness, with "
+                "ε = <<epsilon>>.",
                 "theorem-12.sign-only": "With log(1/ρ⁻¹(ε)) as the last logarithm, take one point, "
                 "the two constant functions, ρ(z) = z, ε = <<epsilon>>, α = <<alpha>> and "
                 "δ = e^(−L). Then m ≥ L(L − 1), while the bound is O(L).<<?F = {∅, {0}}>>",

@@ -67,6 +67,6 @@ RESULT = Result(
     [statement, parameters, log_star],
     uses=["lemma-18"],
     limits="Only the arithmetic between Lemma 18 and the quoted lower bound was checked. That "
-    "bound was not examined. The constant changes with the smaller scale that Lemma 17 needs.",
+    "bound was not examined. The proof needs the smaller scale of Lemma 17.",
     also_numbered="Theorem 29",
 )

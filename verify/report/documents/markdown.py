@@ -48,7 +48,7 @@ def _opening(review: Review) -> Iterator[str]:
     else:
         yield f"**{overview.without_findings(review)}**"
     if standing := overview.what_stands(review):
-        aside = ", minor points aside" * any(result.remarks for result in review.results)
+        aside = ", slips of wording aside" * any(result.remarks for result in review.results)
         yield f"**What stands, and what is open{aside}:**"
         yield _bullets([[f"{words}: {names}."] for words, names in standing])
     yield block([overview.coverage(review), " ", overview.provenance(review)])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from verify.claims.paper import STAKES, Stakes
@@ -15,10 +15,11 @@ _MOST_NAMES = 12
 _OPEN_VERDICTS = ("unchecked", "vacuous", "undecided", "error")
 _STANDINGS = {
     "sound": "No fault found",
+    "minor": "Only minor points were found",
+    "minor-open": "Only minor points were found, but a corrected line could not be checked",
     "statement": "No counterexample to the statement was found, though a line of its proof fails",
     "steps": "No fault in the steps checked, but the statement itself is not checked",
     "repaired": "Each failing line passes its check once corrected",
-    "boundary": "Only a boundary case was found to fail, but the rest could not be checked",
     "proposed": "A line fails, and its repair could not be checked",
     "disputed": "Disputed as worded, with a repair proposed",
     "open": "Not settled",
@@ -123,20 +124,21 @@ def _standing(review: Review, result: ResultReport) -> str:
         return "open"
     if result.status == "no-fault-found":
         return "sound" if is_statement_checked(printed) else "steps"
+    faults = {outcome.id for outcome in printed if is_fault(outcome)}
+    passing = {outcome.about.repairs for outcome in review.claims if outcome.passed}
+    unchecked = {o.about.repairs for o in review.claims if o.verdict == "unchecked"}
+    stakes = {f.at_stake for f in review.findings if not faults.isdisjoint(f.claims)}
+    if stakes == {"trifle"} and faults <= passing | unchecked:
+        return "minor" if faults <= passing else "minor-open"
     if statements and all(outcome.passed for outcome in statements):
         return "statement"
-    faults = {outcome.id for outcome in printed if is_fault(outcome)}
     # A finite test cannot confirm the repair of a statement that fails only on infinite spaces.
     if any(review[name].verdict == "disputed" for name in faults):
         proposed = {o.about.repairs for o in review.claims if o.verdict != "refuted"}
         return "disputed" if faults <= proposed else "faulty"
-    passing = {outcome.about.repairs for outcome in review.claims if outcome.passed}
     if faults <= passing:
         return "repaired"
-    unchecked = {o.about.repairs for o in review.claims if o.verdict == "unchecked"}
-    if not faults <= passing | unchecked:
-        return "faulty"
-    return "boundary" if result.status == "boundary-only" else "proposed"
+    return "proposed" if faults <= passing | unchecked else "faulty"
 
 
 def what_stands(review: Review) -> list[tuple[str, str]]:
@@ -151,21 +153,30 @@ def what_stands(review: Review) -> list[tuple[str, str]]:
     ]
 
 
-def provenance(review: Review) -> str:
-    writer = review.written_by or "the author of the claims"
-    argued = [
+def _findings_where(review: Review, test: Callable[[Outcome], bool]) -> str:
+    numbers = [
         str(number)
         for number, finding in enumerate(review.findings, 1)
-        if leading_fault(review, finding).verdict == "disputed"
+        if any(test(review[name]) for name in finding.claims)
     ]
-    rest = (
-        f"findings {listed(argued)} rest" if len(argued) > 1 else f"finding {listed(argued)} rests"
-    )
-    but = f", but {rest} on written argument" if argued else ""
+    return f"finding{'s' * (len(numbers) > 1)} {listed(numbers)}" if numbers else ""
+
+
+def _has_written_family(outcome: Outcome) -> bool:
+    constant = outcome.constant
+    return bool(constant and constant.unbounded and not constant.direction)
+
+
+def provenance(review: Review) -> str:
+    text = "Witnesses are computed, in exact arithmetic."
+    if argued := _findings_where(review, lambda outcome: outcome.verdict == "disputed"):
+        text += f" Written argument takes their place in {argued}."
+    if by_formula := _findings_where(review, _has_written_family):
+        text += f" In {by_formula}, a written formula rules out every constant."
+    writer = review.written_by or "the author of the claims"
     return (
-        f"Verdicts and witnesses are computed, in exact arithmetic{but}. The transcription of each "
-        f"statement, the ranking and the prose were written by {writer} and are not "
-        "machine-checked."
+        f"{text} The transcription of each statement, the ranking and the prose were written by "
+        f"{writer} and are not machine-checked."
     )
 
 

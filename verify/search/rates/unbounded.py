@@ -29,6 +29,7 @@ from verify.symbolic.terms import Term, in_order, variable, variables_in
 from verify.symbolic.valuations import UNDEFINED, Valuation
 
 _MOST_PATHS = 6
+_FEW_INSTANCES = 1000
 _MOST_VARIABLES = 10
 _MOST_TERMS = 400
 _EXPANSIONS = 20_000
@@ -53,10 +54,12 @@ class Escape:
 
 def find_escape(task: Task, starts: Sequence[Instance], constant: Fraction) -> Escape | None:
     """The witness is for `constant`, or for a smaller one if that would have too many digits."""
-    pending, left = list(starts), _EXPANSIONS
+    # A claim that asks for few instances is dear to run, and is seldom a closed form.
+    thrift = 1 if task.options.budget(task.claim) >= _FEW_INSTANCES else 3
+    pending, left = list(starts), _EXPANSIONS // thrift
     seen: set[object] = set()
     for start in pending:
-        if len(seen) >= _MOST_PATHS or (path := _Path.of(task, start)) is None:
+        if len(seen) >= _MOST_PATHS // thrift or (path := _Path.of(task, start)) is None:
             break
         if path.key in seen:
             continue
@@ -65,7 +68,7 @@ def find_escape(task: Task, starts: Sequence[Instance], constant: Fraction) -> E
             verdict = path.judge(estimate, curves)
             if verdict and (escape := path.escape(estimate, curves, constant)):
                 return escape
-            if verdict is None and len(pending) < 3 * _MOST_PATHS:
+            if verdict is None and len(pending) < 3 * _MOST_PATHS // thrift**2:
                 pending += filter(None, [path.instance(curves, 2**40)])
             if path.work > left * 2 // 3:
                 break
