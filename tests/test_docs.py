@@ -23,13 +23,10 @@ def missing_lines(expected, output):
     return [line for line in expected if line.strip() not in ("", "...") and line not in lines]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page",
-    [
-        pytest.param(page, marks=() if page.name == "README.md" else pytest.mark.slow)
-        for page in PAGES
-        if blocks(page, "python") or blocks(page, "console")
-    ],
+    [page for page in PAGES if blocks(page, "python") or blocks(page, "console")],
     ids=lambda page: page.name,
 )
 def test_the_examples_run(page, tmp_path):

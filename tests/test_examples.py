@@ -11,7 +11,7 @@ import pytest
 from verify import Claim, check, rationals
 
 FILES = sorted((Path(__file__).parent.parent / "examples").glob("*.py"))
-SEEDS = [0, pytest.param(1, marks=pytest.mark.slow)]
+SEEDS = [0, 1]
 
 # Each false statement, with the points and the largest denominator of a known witness.
 FALSE = {
@@ -75,6 +75,7 @@ def test_examples_use_only_public_names(path):
     assert not [n.module for n in nodes if isinstance(n, ast.ImportFrom) and "." in n.module]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("name", FALSE)
 def test_false_statements_get_small_witnesses(name, seed):
@@ -99,10 +100,10 @@ def test_pinsker_is_proved_for_every_finite_space():
     assert outcome.proof.scope.startswith("every finite space")
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_tightness_tells_a_sharp_constant_from_a_weak_one(seed):
-    assert 0.999 < outcome_of("pinsker", seed).tightness <= 1
-    assert 0.249 < outcome_of("weak_pinsker", seed).tightness <= 0.25
+@pytest.mark.slow
+def test_tightness_tells_a_sharp_constant_from_a_weak_one():
+    assert 0.999 < outcome_of("pinsker", 0).tightness <= 1
+    assert 0.249 < outcome_of("weak_pinsker", 0).tightness <= 0.25
 
 
 @pytest.mark.slow

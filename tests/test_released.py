@@ -1,6 +1,7 @@
 """What was released keeps working: names, parameters, commands, flags and stored files."""
 
 import json
+import runpy
 
 import pytest
 
@@ -73,6 +74,12 @@ def test_released_settings_and_claim_ids_remain():
 @pytest.mark.parametrize("file", sorted(SAMPLES.glob("witnesses-*/*.json")), ids=lambda f: f.name)
 def test_a_stored_witness_still_refutes(file):
     assert verify.replay(file).verdict == "refuted"
+
+
+@pytest.mark.parametrize("file", sorted(SAMPLES.glob("proofs-*/*.json")), ids=lambda f: f.name)
+def test_stored_evidence_still_settles_a_users_claim(file):
+    claim = runpy.run_path(str(file.with_name("claims.py")))[json.loads(file.read_bytes())["claim"]]
+    assert verify.replay(file, claim).verdict == ("refuted" if file.stem == "witness" else "proved")
 
 
 @pytest.mark.parametrize("file", sorted(SAMPLES.glob("report-*.json")), ids=lambda f: f.name)

@@ -222,7 +222,7 @@ class Shrinker:
     def _resample(self) -> None:
         """Leave a local minimum by drawing smaller instances."""
         source, inputs = self._source, self._inputs
-        for _ in range(max(self._budget // 6, _LEAST_DRAWS)):
+        for _ in range(max(self._budget // 3, _LEAST_DRAWS)):
             largest = max(
                 (len(self.best.instance.spaces.get(n, ())) for n in inputs.free), default=1
             )

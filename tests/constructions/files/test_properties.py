@@ -90,6 +90,7 @@ def test_every_way_of_saving_gives_the_clean_family(path, table, style):
     assert family.names == (table[2] and tuple(table[2]))
 
 
+@pytest.mark.slow
 @settings(max_examples=250)
 @given(tables(), styles(), st.data(), st.booleans())
 def test_one_damaged_number_is_refused(path, table, style, data, normalize):

@@ -103,6 +103,7 @@ def test_the_member_is_a_free_choice_among_the_heavy_ones():
     assert bisection_adversary(family, RepeatLastLabel(), HALF, 1, pick=last).rounds[0].mass == 1
 
 
+@pytest.mark.slow
 def test_refusals():
     family = spilling_family("1/4", [(k, "1/16") for k in range(1, 13)])
     with pytest.raises(InputError, match="no member has mass"):

@@ -33,6 +33,7 @@ IDENTITIES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", IDENTITIES)
 def test_identities_of_two_laws(name):
     @claim(p=distributions(3), q=distributions(3), instances=100)

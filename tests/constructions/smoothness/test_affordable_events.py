@@ -30,6 +30,7 @@ class Opaque(DistributionClass):
         return distribution in self.family
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(listed_or_constrained(6), st.booleans(), scales, scales, st.data())
 def test_it_matches_a_scan_of_all_events(family, hide, budget, floor, data):

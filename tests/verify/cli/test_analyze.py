@@ -53,6 +53,7 @@ def check_profile(document, envelope, n):
             assert shown == max(value for cost, value in pairs if cost <= z)
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(small_families(), st.lists(scales, min_size=1, max_size=2), st.data())
 def test_a_listed_family_against_brute_force(folder, family, epsilons, data):

@@ -127,6 +127,7 @@ def test_a_family_is_shown_by_its_parameter(reported):
     assert r"With $\alpha=1/L$, $C\ge L+1$." in text
 
 
+@pytest.mark.slow
 def test_the_command_reports_a_wrong_blank_and_still_writes_the_report(tmp_path):
     (tmp_path / "draft.py").write_text(
         "from verify import *\n"

@@ -29,6 +29,7 @@ def test_each_premise_is_dropped_in_turn():
     assert (idle.witness, idle.undefined) == (None, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("factor", "best"), [(2, 1), (Fraction(1, 2), 0.25)])
 def test_the_closest_instance_shows_the_best_constant(factor, best):
     [closest] = probe(pinsker.variant(factor=factor)).extremes
@@ -57,6 +58,7 @@ def small_support(p):
     return le(len(p.support), 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("wrong", "along"),
     [(harmonic, "steps"), (reverse_pinsker, "denominator"), (small_support, "points")],

@@ -266,6 +266,7 @@ def test_trivial_instances_alone_are_vacuous(body):
     assert outcome.trivial == outcome.applicable > 0
 
 
+@pytest.mark.slow
 def test_one_undecided_instance_prevents_a_pass_but_not_a_refutation():
     def body(n, x, limit=100):
         if (n, x) == (2, 1):
@@ -299,6 +300,7 @@ def test_an_unchecked_claim_gives_its_reason():
     assert (outcome.verdict, outcome.reason) == ("unchecked", "Every finite family is.")
 
 
+@pytest.mark.slow
 def test_a_failed_construction_refutes_only_itself():
     @claim(p=distributions())
     def first_is_heavy(p):
@@ -363,6 +365,7 @@ def test_a_bound_of_zero_fails_for_every_constant():
     assert outcome.boundary_only
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("constant", [1, 10**6, 10**30])
 def test_an_unbounded_family_gives_a_witness_for_any_constant(constant):
     @claim(T=integers(2), unbounded=Unbounded(lambda L: {"T": L * L}, lambda L: L, start=2))

@@ -70,10 +70,3 @@ def assert_passes(claim, exercised=100, tight=()):
         mutant = claim.variant(**changes)
         assert refutation(mutant).witness if mutant.unbounded else failure(mutant), changes
     return outcome
-
-
-def assert_proved(claim):
-    """For all values, spaces and lengths."""
-    outcome = check(claim)
-    assert outcome.verdict == "proved", str(outcome)
-    return outcome

@@ -8,7 +8,7 @@ import pytest
 from tests.command import ROOT, claims_by_id, smoothcheck
 from tests.verify.paper.test_wrong_rates import WRONG_BOUNDS
 from tests.verify.wrong_variants import refuted_variant
-from verify import read_report, replay
+from verify import replay
 from verify.engine.status import is_fault
 from verify.paper.catalogue import PAPER
 
@@ -25,11 +25,6 @@ STATUSES = {
         *("proposition-14", "theorem-19"),
     ],
 }
-
-
-@pytest.fixture(scope="module")
-def report(paper_report):
-    return read_report(paper_report / "report.json")
 
 
 def test_each_of_the_21_numbered_results_has_its_status(report):
@@ -92,6 +87,7 @@ def test_no_bounded_proof_stops_at_two_points(report):
     assert [o.id for o in bounded if re.search(r"\b[12] points?\b", o.proof.scope)] == []
 
 
+@pytest.mark.slow
 def test_claims_run_on_one_given_family():
     family = ROOT / "examples/families/regimes.csv"
     done = smoothcheck("check", "definition-6", "lemma-2.overlap", "--family", family, "--json")

@@ -21,6 +21,7 @@ FALSE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("name", FALSE)
 def test_the_search_finds_a_small_witness(name, seed):

@@ -2,10 +2,6 @@
 
 import pytest
 
-from tests.verify.paper.searches import assert_proved
-from verify.paper.catalogue import PAPER
-
-CLAIMS = {claim.id: claim for claim in PAPER.claims}
 ON_EVERY_SPACE = [
     *("definition-6.monotone", "definition-6.subadditive"),
     *("lemma-5.density", "lemma-5.strict.repaired", "lemma-5.dummy"),
@@ -24,12 +20,12 @@ FOR_ALL_VALUES = [
 ]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ON_EVERY_SPACE)
-def test_on_every_space(name):
-    assert "every finite space" in assert_proved(CLAIMS[name]).proof.scope
+def test_on_every_space(name, report):
+    assert report[name].verdict == "proved"
+    assert "every finite space" in report[name].proof.scope
 
 
 @pytest.mark.parametrize("name", FOR_ALL_VALUES)
-def test_for_all_values(name):
-    assert_proved(CLAIMS[name])
+def test_for_all_values(name, report):
+    assert report[name].verdict == "proved"

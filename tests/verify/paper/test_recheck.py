@@ -273,6 +273,7 @@ class OnePattern(SpillPatterns):
         return value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_the_bisection_agrees_with_the_product_on_members_that_spill(learner, tmp_path):
     only = sampled_from({learner: LEARNERS[learner]})

@@ -14,6 +14,7 @@ from verify.paper.theorem_10 import RESULT
 CLAIMS = by_id(RESULT)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_statement_fails_only_in_one_round(seed):
     assert_fails_only_in_one_round(CLAIMS["statement"], seed)

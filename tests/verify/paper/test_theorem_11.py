@@ -1,8 +1,11 @@
+import pytest
+
 from tests.verify.paper.searches import assert_passes
 from verify import check
 from verify.paper import theorem_11
 
 
+@pytest.mark.slow
 def test_the_statement_is_disputed_and_the_computation_supports_the_argument():
     outcome = check(theorem_11.statement, solver=False)
     assert outcome.verdict == "disputed", str(outcome)

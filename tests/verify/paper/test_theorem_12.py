@@ -78,6 +78,7 @@ def test_a_wrong_power_of_epsilon_is_seen_to_grow():
     assert outcome.verdict == "refuted" or outcome.constant.trend == "growing", str(outcome)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "tight"),
     [

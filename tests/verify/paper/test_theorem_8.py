@@ -32,6 +32,7 @@ def test_only_the_first_link_of_eq_11_fails():
     assert [step.witness is not None for step in steps] == [True, False]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     ["vc", "oblivious.repaired", "domination", "chernoff", "conditioning"],

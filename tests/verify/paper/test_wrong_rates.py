@@ -44,6 +44,7 @@ WRONG_BOUNDS = {
 CLOSED_FORMS = ["theorem-6.statement.repaired", "theorem-10.ladders"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     [

@@ -45,6 +45,7 @@ def started(folder, workers=1):
     return process, int(marks[0].stem)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "status", "workers"),
     [(signal.SIGTERM, 143, 1), pytest.param(signal.SIGINT, 130, 2, marks=pytest.mark.slow)],
@@ -94,6 +95,7 @@ def test_a_child_ends_where_the_parents_id_never_changes(tmp_path, monkeypatch):
         child.kill()
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_is_no_refutation_and_loses_nothing(tmp_path):
     file = claims_file(
         tmp_path, "@claim(n=integers(1, 9))\ndef f(n):\n    print(n)\n    return n > 0"

@@ -129,6 +129,7 @@ UNDEFINED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FALSE)
 def test_a_false_claim_is_never_proved(prover, name):
     assert_not_proved(prover, FALSE[name])

@@ -74,6 +74,7 @@ def test_the_slack_leads_to_a_violation_that_sampling_would_miss(seed):
     assert witness.minimality.startswith("locally minimal")
 
 
+@pytest.mark.slow
 @seeds
 @pytest.mark.parametrize("form", ["relation", "bool", "several"])
 def test_near_misses_lead_into_a_rare_premise(seed, form):

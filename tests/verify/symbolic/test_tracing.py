@@ -231,6 +231,7 @@ def expression(random, depth):
     return lambda values: operation(*[part(values) for part in parts])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_random_obligations_hold_exactly_where_the_body_does(seed):
     random, seen = Random(seed), set()

@@ -18,6 +18,7 @@ from verify.search.work import WorkExceeded
 
 _STEPS = 1_200_000
 _DRAWS = 60
+_DEAR = 1500
 _BASES = 2
 
 
@@ -32,12 +33,13 @@ class Study:
 def study_constant(task: Task, follows_trend: bool = True) -> Study:
     share = task.options.budget(task.claim) / (task.claim.instances or DEFAULT_INSTANCES)
     scout = Scout(task, int(_STEPS * min(max(share, 1 / 4), 10)))
-    drawn = _drawn(scout)
+    allowance, drawn = scout.left, _drawn(scout)
+    is_dear = allowance - scout.left > _DEAR * max(1, len(drawn))
     starts = [
         e.instance for e in sorted(drawn, key=lambda e: (e.instance.points, e.instance.size()))
     ]
     starts = starts[:1] + [start for start in starts[1:] if _is_small(start)][-2:]
-    if escape := find_escape(task, starts, task.options.constant or DEFAULT_CONSTANT):
+    if escape := find_escape(task, starts, task.options.constant or DEFAULT_CONSTANT, is_dear):
         witness = explained(escape.evaluator, escape.failure)
         return Study(FarReport(direction=escape.direction), witness)
     if not follows_trend:

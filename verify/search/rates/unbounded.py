@@ -29,7 +29,6 @@ from verify.symbolic.terms import Term, in_order, variable, variables_in
 from verify.symbolic.valuations import UNDEFINED, Valuation
 
 _MOST_PATHS = 6
-_FEW_INSTANCES = 1000
 _MOST_VARIABLES = 10
 _MOST_TERMS = 400
 _EXPANSIONS = 20_000
@@ -52,10 +51,14 @@ class Escape:
     direction: Direction
 
 
-def find_escape(task: Task, starts: Sequence[Instance], constant: Fraction) -> Escape | None:
-    """The witness is for `constant`, or for a smaller one if that would have too many digits."""
-    # A claim that asks for few instances is dear to run, and is seldom a closed form.
-    thrift = 1 if task.options.budget(task.claim) >= _FEW_INSTANCES else 3
+def find_escape(
+    task: Task, starts: Sequence[Instance], constant: Fraction, is_dear: bool
+) -> Escape | None:
+    """The witness is for `constant`, or for a smaller one if that would have too many digits.
+
+    A body that `is_dear` to run is seldom a closed form, and gets less work.
+    """
+    thrift = 3 if is_dear else 1
     pending, left = list(starts), _EXPANSIONS // thrift
     seen: set[object] = set()
     for start in pending:

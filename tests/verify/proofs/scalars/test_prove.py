@@ -38,6 +38,7 @@ def twins(name):
         yield dataclasses.replace(true, goals=(goal,))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", STANDARD)
 def test_a_standard_lemma_is_proved_and_its_proof_fits_no_false_twin(name):
     proof = json.loads(json.dumps(derivation(STANDARD[name]).proof))

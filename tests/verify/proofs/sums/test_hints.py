@@ -30,6 +30,7 @@ def cubes_in_a_loop(T):
     return le(total, Fraction(5, 4))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("statement", [cubes, cubes_in_a_loop], ids=lambda c: c.id)
 def test_an_invariant_is_proved_and_used(statement):
     assert is_proved(statement), answers(statement)

@@ -104,6 +104,7 @@ def steps_of(steps):
             yield from steps_of(inner)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("statement", QUICK[1:4], ids=lambda c: c.id)
 def test_no_mutant_of_a_certificate_proves_the_false_twin(statement):
     [answer], [twin] = answers(statement), traced(TWINS[statement]).obligations

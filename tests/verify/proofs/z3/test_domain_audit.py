@@ -59,6 +59,7 @@ DOMAINS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", DOMAINS)
 def test_drawn_values_are_reached(name):
     domain, budget = DOMAINS[name], WorkBudget(10**8)

@@ -63,6 +63,7 @@ def test_bounded_proofs(name):
     assert len(family) <= reached("members", found.report)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ALGEBRA)
 def test_algebra_is_proved_for_all_values(name):
     claim = CLAIMS[name]

@@ -4,6 +4,7 @@ import math
 import operator
 from fractions import Fraction
 
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -33,6 +34,7 @@ def as_function(expression):
     return operator.itemgetter(expression) if isinstance(expression, str) else lambda _: expression
 
 
+@pytest.mark.slow
 @settings(max_examples=150, deadline=None)
 @given(expressions, numbers, numbers, st.integers(-3, 3))
 def test_at_a_given_point_z3_finds_the_value_that_python_does(expression, x0, y0, n0):

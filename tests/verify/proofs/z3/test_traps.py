@@ -231,6 +231,7 @@ def test_an_empty_proof_is_no_proof(body):
     assert_no_proof(claim(p=distributions())(body), "nothing non-trivial")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reason", ["steps", "budget"])
 def test_a_loop_in_a_gap_does_not_hang(reason):
     @claim(x=rationals(0, 1), proof_effort=Fraction(1, 10))

@@ -53,6 +53,12 @@ def test_the_opening_is_short_and_fair(markdown):
         assert words in opening
 
 
+def test_the_readme_quotes_the_report(markdown):
+    quoted = re.findall(r"^> (.*)", (ROOT / "README.md").read_text(encoding="utf-8"), re.MULTILINE)
+    assert quoted
+    assert "\n".join(quoted) in markdown
+
+
 def test_the_page_gives_each_claim_once_and_links_only_to_itself(review, page):
     anchors = [attributes["id"] for _, attributes in page.elements if "id" in attributes]
     assert len(set(anchors)) == len(anchors)

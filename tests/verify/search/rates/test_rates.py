@@ -138,6 +138,7 @@ def test_a_direction_must_stay_inside_the_premises_and_ranges():
     assert checked(in_T(lambda T: lesssim(T, 1), integers(1, 10**20))).verdict == "tested"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "subject",
     [
