@@ -14,6 +14,8 @@ import constructions
 import verify
 from verify import plots
 from verify.cli.main import app
+from verify.evaluation.options import SETTINGS
+from verify.paper.catalogue import PAPER
 
 STORED = Path(__file__).parent / "samples" / "released-interface.json"
 MODULES = {"constructions": constructions, "verify": verify, "verify.plots": plots}
@@ -72,6 +74,8 @@ if __name__ == "__main__":
     document = json.loads(STORED.read_text(encoding="utf-8"))
     document["python"] |= python_interface()
     document["commands"] |= command_interface()
+    document["settings"] |= {name: [] for name in SETTINGS}
+    document["claims"] = {c.id: list(c.inputs) for c in PAPER.claims} | document["claims"]
     parts = (
         f'"{part}": {{\n'
         + ",\n".join(f" {json.dumps(k)}: {json.dumps(v)}" for k, v in entries.items())
