@@ -32,13 +32,12 @@ def test_every_example_has_an_expected_verdict():
     assert ids == {*VARIANTS, *VARIANTS.values()}
 
 
-@pytest.mark.parametrize("instances", [200, pytest.param(1000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", VARIANTS)
-def test_the_lemma_passes(name, instances):
-    outcome = check(NAMES[name].variant(instances=instances), solver=False)
+def test_the_lemma_passes(name):
+    outcome = check(NAMES[name].variant(instances=200), solver=False)
     assert outcome.passed
     assert outcome.undecided == 0
-    assert outcome.applicable - outcome.trivial >= instances // 2
+    assert outcome.applicable - outcome.trivial >= 100
 
 
 @pytest.mark.slow

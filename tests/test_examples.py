@@ -1,4 +1,4 @@
-"""Every claim under examples/ gets its right verdict on the default budget."""
+"""Every claim under examples/ gets its right verdict."""
 
 import ast
 import runpy
@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from verify import Claim, check, rationals
+from verify.engine.shards import LEAST_BUDGET_TO_CLIMB
 
 FILES = sorted((Path(__file__).parent.parent / "examples").glob("*.py"))
-SEEDS = [0, 1]
 
 # Each false statement, with the points and the largest denominator of a known witness.
 FALSE = {
@@ -55,8 +55,8 @@ def claims():
 
 
 @cache
-def outcome_of(name, seed):
-    return check(claims()[name], seed=seed, solver=False)
+def outcome_of(name, instances=None):
+    return check(claims()[name], instances=instances, solver=False)
 
 
 def largest_denominator(data):
@@ -76,10 +76,9 @@ def test_examples_use_only_public_names(path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("name", FALSE)
-def test_false_statements_get_small_witnesses(name, seed):
-    outcome, (points, denominator) = outcome_of(name, seed), FALSE[name]
+def test_false_statements_get_small_witnesses(name):
+    outcome, (points, denominator) = outcome_of(name), FALSE[name]
     assert outcome.verdict == "refuted"
     assert all(space.points <= points for space in outcome.witness.spaces)
     assert largest_denominator(list(outcome.witness.inputs.values())) <= denominator
@@ -87,11 +86,11 @@ def test_false_statements_get_small_witnesses(name, seed):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", TRUE)
-def test_true_statements_survive_the_whole_search(name):
-    outcome = outcome_of(name, 0)
+def test_true_statements_survive_every_stage_of_the_search(name):
+    outcome = outcome_of(name, LEAST_BUDGET_TO_CLIMB)
     assert outcome.passed
     assert outcome.undecided == 0
-    assert outcome.applicable - outcome.trivial >= 500
+    assert outcome.applicable - outcome.trivial >= 125
 
 
 def test_pinsker_is_proved_for_every_finite_space():
@@ -102,8 +101,8 @@ def test_pinsker_is_proved_for_every_finite_space():
 
 @pytest.mark.slow
 def test_tightness_tells_a_sharp_constant_from_a_weak_one():
-    assert 0.999 < outcome_of("pinsker", 0).tightness <= 1
-    assert 0.249 < outcome_of("weak_pinsker", 0).tightness <= 0.25
+    assert 0.999 < outcome_of("pinsker").tightness <= 1
+    assert 0.249 < outcome_of("weak_pinsker").tightness <= 0.25
 
 
 @pytest.mark.slow

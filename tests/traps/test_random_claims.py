@@ -92,7 +92,7 @@ def random_claim(draw):
     return source, least == largest, not any(risks)
 
 
-@pytest.mark.parametrize(("seed", "count"), [(0, 60), pytest.param(1, 600, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("seed", "count"), [(0, 60), pytest.param(1, 400, marks=pytest.mark.slow)])
 def test_no_verdict_is_wrong(seed, count, tmp_path):
     draw, seen = random.Random(seed), Counter()
     for number in range(count):

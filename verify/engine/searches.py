@@ -76,9 +76,6 @@ def shrink(task: Task, witness: Witness) -> Witness:
     evaluator, evaluation = evaluate_stored(task.evaluator(), witness)
     budget = min(task.options.budget(task.claim), _MAX_SHRINK_BUDGET)
     work = SHRINKING_WORK * _times_the_default(task)
-    if task.focus.interior:
-        # The witness away from the boundary is only a second one.
-        budget, work = budget // 3, work // 4
     shrinker = Shrinker(evaluator, evaluation, budget, task.seed("shrink"), work)
     minimal = shrinker.shrink()
     smallest = stages.confirm(task, explained(evaluator, shrinker.best))

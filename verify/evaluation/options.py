@@ -141,7 +141,7 @@ SETTINGS = _settings_of(Options) | _settings_of(Resources)
 
 
 def read_settings(given: Mapping[str, Any]) -> tuple[Options, Resources]:
-    values = {}
+    values: dict[str, Any] = {}
     for name, value in given.items():
         if name not in SETTINGS:
             raise TypeError(f"there is no setting {name!r}; use {', '.join(SETTINGS)}")

@@ -35,7 +35,7 @@ def stored(evaluator: Evaluator, evaluation: Evaluation) -> Witness:
         spaces=tuple(SpaceSize(len(space), name) for name, space in instance.spaces.items()),
         picks=tuple(Choice(name, plain(value)) for name, value in evaluation.run.picks),
         constant=None if constant is None else format_rational(constant),
-        boundary=case and boundary_text(case),
+        boundary=boundary_text(case) if case else None,
         boundary_case=case,
     )
 

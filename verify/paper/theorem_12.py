@@ -168,7 +168,7 @@ RESULT = Result(
             id="theorem-12.sign-only.repaired",
             repairs="theorem-12.sign-only",
             ours=True,
-            instances=60,
+            instances=100,
         ),
         *steps.CLAIMS,
     ],

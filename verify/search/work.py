@@ -10,6 +10,7 @@ import threading
 import tracemalloc
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from inspect import CO_GENERATOR
 from types import CodeType, FrameType
 from typing import Any, Self, TypeVar
 
@@ -75,6 +76,11 @@ def _kind(frame: FrameType) -> int:
     return _CALLS if file.startswith(str(ROOT)) or "-packages" in file else _FREE
 
 
+def _may_be_closing(frame: FrameType) -> bool:
+    """A generator is resumed once more to be closed, and what it raises then is swallowed."""
+    return bool(frame.f_code.co_flags & CO_GENERATOR)
+
+
 def _bits(number: Any) -> int:
     if not isinstance(number, int | fractions.Fraction):
         return 0
@@ -123,7 +129,7 @@ class Meter:
             self._is_paused, frame.f_trace_lines = True, False
             return self._until_return
         self.spent += 1 if kind < _MATRIX else self._cost_of(kind, frame)
-        if self.spent > self.limit and kind != _UNBROKEN:
+        if self.spent > self.limit and kind != _UNBROKEN and not _may_be_closing(frame):
             raise WorkExceeded
         return self._on_line if kind == _LINES else None
 

@@ -11,6 +11,7 @@ from tests.verify.engine import planted
 from verify import ask, claim, distributions, eq, ge, le, rationals, repair
 from verify.search.repairs.closed_forms import form_text, matches, rounded
 
+BRIEFLY = {"instances": 800}
 QUICK = {planted.log_below_line, planted.log_below_tangent, planted.exp_above_tangent}
 
 
@@ -25,13 +26,13 @@ def cases(table):
 
 @pytest.mark.parametrize(("subject", "factor"), cases(planted.FACTORS))
 def test_a_planted_constant_is_recovered(subject, factor):
-    [found] = [r for r in repair(subject).repairs if r.kind == "constant"]
+    [found] = [r for r in repair(subject, **BRIEFLY).repairs if r.kind == "constant"]
     assert found.factor == pytest.approx(factor, rel=1e-12)
 
 
 @pytest.mark.parametrize(("subject", "premise"), cases(planted.PREMISES))
 def test_a_dropped_premise_is_recovered(subject, premise):
-    statements = [r.statement for r in repair(subject).repairs if r.kind == "premise"]
+    statements = [r.statement for r in repair(subject, **BRIEFLY).repairs if r.kind == "premise"]
     assert any(re.search(premise, statement) for statement in statements), statements
 
 

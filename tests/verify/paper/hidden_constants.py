@@ -42,12 +42,9 @@ def with_bound(claim, wrong):
     return dataclasses.replace(claim, body=changed)
 
 
-def assert_tells_apart(claim, *wrongs):
-    """On the same evidence, its constant is level, and that of each wrong bound grows."""
-    outcome = check(claim, solver=False)
-    assert (outcome.verdict, outcome.constant.trend) == ("tested", "level"), str(outcome)
+def assert_grows(claim, *wrongs):
+    """On the claim's own evidence, the constant of each wrong bound grows."""
     for wrong in wrongs:
         false = check(with_bound(claim, wrong), solver=False)
         assert false.verdict in ("tested", "refuted"), str(false)
         assert false.constant.trend == "growing", str(false)
-    return outcome

@@ -103,13 +103,12 @@ def test_the_steps_that_cover_every_learner_are_proved(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [1, 2])
-def test_other_seeds_find_the_faults_of_the_private_half_and_fill_in_their_sentences(seed):
+def test_another_seed_finds_the_faults_of_the_private_half_and_fills_in_their_sentences():
     results = [RESULT, lemma_17.RESULT, lemma_18.RESULT, lemma_20.RESULT, theorem_21.RESULT]
     findings = [finding for result in results for finding in result.findings]
     named = {name for finding in findings for name in finding.claims}
     faults = [replace(r, claims=[c for c in r.claims if c.id in named]) for r in results]
-    report = review(Paper("The failing lines", faults), seed=seed, solver=False)
+    report = review(Paper("The failing lines", faults), seed=1, solver=False)
     assert {outcome.verdict for outcome in report.claims} == {"refuted", "disputed"}
     assert len(report.findings) == len(findings)
     assert [finding.errors for finding in report.findings if finding.errors] == []

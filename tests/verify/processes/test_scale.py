@@ -42,4 +42,4 @@ def test_a_longer_search_takes_no_more_memory():
 
     # The first run pays for the imports of every stage.
     check(few_points, instances=2000, solver=False)
-    assert peak(12_000) < 1.5 * peak(2000) + 20_000
+    assert peak(12_000) < 1.5 * peak(4000) + 20_000

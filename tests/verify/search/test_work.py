@@ -1,6 +1,10 @@
 import subprocess
 import sys
 
+import pytest
+
+from verify.search.work import Meter, WorkExceeded
+
 SCRIPT = """
 import gc
 from constructions import kl
@@ -35,3 +39,14 @@ def test_a_fresh_process_and_a_used_one_count_the_same_work(tmp_path):
     (script := tmp_path / "script.py").write_text(SCRIPT, "utf-8")
     first, second = map(int, subprocess.check_output([sys.executable, script]).split())
     assert first == second > 0
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("limit", range(1, 30))
+def test_the_limit_is_never_lost_in_a_generator_that_is_closed(limit):
+    def work():
+        for _ in range(100):
+            any(x for x in (1, 2))
+
+    with pytest.raises(WorkExceeded), Meter(limit):
+        work()

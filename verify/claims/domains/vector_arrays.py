@@ -79,7 +79,7 @@ class Arrays(Domain[A]):
         return free
 
     def _allows(self, entry: int, scope: Scope) -> bool:
-        return self._is_unrestricted or self._entry.fit(entry, scope) == entry
+        return self._is_unrestricted or self._entry.fit(Fraction(entry), scope) == entry
 
     def draw(self, source: Source) -> A:
         shape = self._shape(source)
@@ -156,11 +156,16 @@ class Arrays(Domain[A]):
         return max(value.shape), "dimensions"
 
     def on_boundary(self, value: A) -> bool:
-        return value == 0 or any(map(self._entry.on_boundary, value.entries))
+        return all(entry == 0 for entry in value.entries) or any(
+            map(self._entry.on_boundary, value.entries)
+        )
 
     def symbolic(self, symbols: Symbols) -> A:
         shape = self._shape(symbols)
-        unknown = symbols.real if self._is_unrestricted else lambda: self._entry.symbolic(symbols)
+
+        def unknown() -> Any:
+            return symbols.real() if self._is_unrestricted else self._entry.symbolic(symbols)
+
         return self._build([unknown() for _ in range(self._free_count(shape))], shape)
 
 

@@ -63,10 +63,10 @@ def with_expressions(text: str) -> Iterator[Span]:
         for end in range(len(words), start, -1):
             run = " ".join(words[start:end])
             core = run.rstrip(",.;:")
-            is_cut = (start and words[start - 1][-1] in _OPERATORS) or (
+            is_cut = (start > 0 and words[start - 1][-1] in _OPERATORS) or (
                 end < len(words) and words[end][0] in _OPERATORS
             )
-            is_cut = is_cut or (start and words[start] in ("-", "−"))
+            is_cut = is_cut or (start > 0 and words[start] in ("-", "−"))
             if not is_cut and (tex := _formula_tex(core)):
                 yield from (MathSpan(tex, core), run[len(core) :])
                 break

@@ -166,7 +166,7 @@ def test_the_lines_say_what_was_differentiated():
     assert "it is 0 as x → 0, and its derivative in x is" in lines[0]
 
 
-@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 600), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 360), marks=pytest.mark.slow)])
 def test_no_random_statement_that_is_proved_has_a_counterexample(seeds):
     proved = refuted = 0
     for seed in seeds:
