@@ -136,8 +136,6 @@ def _reason(step: ProofStep) -> str:
             return "square each side" if rest[0] == 2 else f"raise each side to the power {rest[0]}"
         case "generalize":
             return f"put {first} = {_show(rest[2])}"
-        case "have" if not step.arguments[0].atoms:
-            return "the premises contradict each other"
         case "have":
             signs = POSITIVE if rest[0] else NONNEGATIVE
             return f"the premises give {_relation(step.arguments[0], signs)}"
@@ -164,6 +162,10 @@ def _lines(
             yield depth, f"As it is a whole number, {_show(step.arguments[0] - 1)} ≥ 0."
     elif _is_plain(step):
         return
+    elif step.rule == "have" and not step.arguments[0].atoms:
+        yield from _lines(step.below[0], depth)
+    elif goal.f.rational is not None and goal.f.rational < 0:
+        yield from _empty_case(step, depth)
     elif step.rule == "divide":
         yield from _lines(step.below[0], depth + 1)
         yield from _lines(step.below[1], depth, setting, divisor * step.arguments[0])
@@ -181,6 +183,18 @@ def _lines(
         for place, below in enumerate(step.below):
             on_cut = f"{step.arguments[0]} = {_show(step.arguments[1])}" if place == 2 else ""
             yield from _lines(below, depth, ", ".join(filter(None, [setting, on_cut])), divisor)
+
+
+def _empty_case(step: ProofStep, depth: int) -> Iterator[tuple[int, str]]:
+    """A case is shown to be empty by deriving −1 ≥ 0 in it. Clashing bounds need no line."""
+    assumed = [f for f, _ in step.goal.region.assumed]
+    names = frozenset().union(*(f.variables for f in assumed))
+    if len(names) == 1 and all(atom.name for f in assumed for atom in f.atoms):
+        return
+    reason = _reason(step).replace("it is ", "−1 would be ", 1)
+    yield depth, f"No case has {_where(step.goal, names)}{': ' * bool(reason)}{reason}."
+    for below in step.below:
+        yield from _lines(below, depth + 1)
 
 
 def _with_floors(line: str, goal: Goal) -> str:
