@@ -130,7 +130,7 @@ class BodyWalker(ExpressionWalker):
         def outside(name: str) -> Any:
             if name in cells:
                 return self.library.admitted(cells[name].cell_contents, name)
-            for namespace in (function.__globals__, function.__builtins__):  # type: ignore[attr-defined]
+            for namespace in (function.__globals__, getattr(function, "__builtins__", {})):
                 if name in namespace:
                     return self.library.admitted(namespace[name], name)
             raise NameError(f"name {name!r} is not defined")
