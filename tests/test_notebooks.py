@@ -31,7 +31,11 @@ def shown(cell):
     """Its text in full, and the formats of the rest: a picture's bytes vary with the machine."""
     printed = "".join(output.get("text", "") for output in cell.outputs)
     displayed = [output["data"] for output in cell.outputs if "data" in output]
-    return printed, [sorted(data) if "image/png" in data else dict(data) for data in displayed]
+    # The plain form beside a table is a repr, which may hold an address.
+    return printed, [
+        sorted(data) if "image/png" in data else data.get("text/html", dict(data))
+        for data in displayed
+    ]
 
 
 def texts(notebook):

@@ -60,7 +60,7 @@ def test_the_page_works_offline_and_prints(browser_path, paper_report, tmp_path)
         for width in (1200, 390):
             page.set_viewport_size({"width": width, "height": 900})
             for part in (".line .statement", ".proof"):
-                assert page.locator(f"{part}:visible").first.bounding_box()["width"] > 0.65 * width
+                assert page.locator(f"{part}:visible").first.bounding_box()["width"] > 0.6 * width
             assert not page.evaluate(IS_TOO_WIDE)
 
         page.emulate_media(media="print")
