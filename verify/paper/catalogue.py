@@ -22,7 +22,8 @@ PAPER = Paper(
     "Separately, the lower bound of Theorem 8 is proved only for adaptive adversaries. Necessity "
     "in the private characterization is shown only for convex families, and Theorem 11 as stated "
     "has a counterexample. The sample size in Theorem 12 needs correcting. Most other findings are "
-    "local slips. Statements about infinite spaces were checked only through the steps of their "
-    "proofs, and we did not read the papers that are cited.",
+    "local slips, and one step of Proposition 4 needs an added sentence. Statements about infinite "
+    "spaces were checked only through the steps of their proofs, and we did not read the papers "
+    "that are cited.",
     written_by="a language model",
 )

@@ -177,7 +177,8 @@ RESULT = Result(
             repair="Ask for one function that is near f under every μ. Compare with an f that is "
             "fixed before the samples are drawn, so that the infimum stands outside the "
             "expectation.",
-            consequence="No theorem uses the remark, and Proposition 4 holds under either order.",
+            consequence="No theorem uses the remark. By a written argument, Proposition 4 holds "
+            "under either order.",
         )
     ],
     also_numbered="Definition 10",

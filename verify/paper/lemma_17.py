@@ -158,9 +158,10 @@ RESULT = Result(
             cause="N/δ edges give an average degree of up to 2/δ.",
             repair="Use N/(1 + 2/δ) ≥ Nδ/3. In the second part take 2^(2n+1) sets per block, for "
             "which N/(1 + 2/δ) rounds up to 2^n.",
-            consequence="Only constants change. Even Nδ/2 survives: join indices only for mass "
-            "above δ, so that those with μ_U(B_j) ≤ δ are independent. For the others choose ν_j "
-            "with ν_j(B_j) > δ, and keep the larger of the two independent sets.",
+            consequence="Only constants change. At the smaller scale ε′ that the lemma needs, even "
+            "Nδ/2 survives: join indices only for mass above δ, so that those with μ_U(B_j) ≤ δ "
+            "are independent. For the others choose ν_j with ν_j(B_j) > δ, and keep the larger of "
+            "the two independent sets.",
         ),
     ],
     also_numbered="Lemma 27",

@@ -222,9 +222,8 @@ RESULT = Result(
                 "fails on that endless run, where A_3 = A_1. The rule for step j "
                 "does not give it: for U = <<U>> and ε = <<epsilon>>, the first steps can have "
                 "<<left>> on the left and <<right>> on the right.",
-                "lemma-2.half-mass": "On the endless run every B_i is empty. Already after the "
-                "first steps, for U = <<U>> and ε = <<epsilon>>, one can have μ_i(B_i) = <<left>>, "
-                "below ε/2 = <<right>>.",
+                "lemma-2.half-mass": "On the endless run every B_i is empty, so μ_i(B_i) = 0, "
+                "below ε/2 = <<right>>.<<?epsilon = 1>><<?left = 0>>",
                 "lemma-2.eq-2.sign-only": "Changing the sign alone breaks Eq. (2): for U = <<U>> "
                 "and ε = <<epsilon>>, a finished run leaves a set with μ_U(A) = <<left>> and "
                 "ε + μ^ε(A) = <<right>>.",

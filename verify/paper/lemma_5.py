@@ -231,7 +231,7 @@ RESULT = Result(
     [statement, density, strict, strict_repaired, dummy, concave_envelope],
     findings=[
         Finding(
-            "A strict inequality in the proof of Lemma 5 reads 0 < 0 when A_t is empty",
+            "A strict inequality in the proof of Lemma 5 reads 0 < 0 when μ0(A_t) = μ_t(A_t) = 0",
             ["lemma-5.strict"],
             severity="boundary",
             stakes="trifle",

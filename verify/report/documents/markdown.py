@@ -48,7 +48,7 @@ def _opening(review: Review) -> Iterator[str]:
     else:
         yield f"**{overview.without_findings(review)}**"
     if standing := overview.what_stands(review):
-        aside = ", slips of wording aside" * any(result.remarks for result in review.results)
+        aside = ", unnumbered points aside" * any(result.remarks for result in review.results)
         yield f"**What stands, and what is open{aside}:**"
         yield _bullets([[f"{words}: {names}."] for words, names in standing])
     yield block([overview.coverage(review), " ", overview.provenance(review)])
@@ -68,7 +68,7 @@ def _corrections(review: Review) -> Iterator[str]:
 
 def _conventions(review: Review) -> Iterator[str]:
     if any(finding.quote for finding in review.findings):
-        yield "Only what follows “says” is quoted; the rest is ours."
+        yield "The paper's own words stand in quotation marks; the rest is ours."
     if any(outcome.witness and outcome.witness.spaces for outcome in review.claims):
         yield (
             "In a witness, points are numbered from 0 unless they have labels, and a distribution "
