@@ -56,6 +56,10 @@ class _WorstRatio(NamedTuple):
     is_at_edge: bool
     is_growing: bool = False
 
+    @property
+    def may_rise(self) -> bool:
+        return self.is_at_edge or self.is_growing
+
 
 def _worst_ratio(task: Task, hidden: Task, step: str, study: ConstantReport | None) -> _WorstRatio:
     """`hidden` has "≲" in the step, and `study` is what that showed of its constant."""
@@ -156,8 +160,7 @@ class _Mender:
         worst = self._executor.call(_worst_ratio, measured, hidden, step.name, study.constant)
         is_finite = 1 - closed_forms.TOLERANCE < worst.ratio < math.inf
         if not (is_finite and self._try_ratio(task, step, worst)):
-            rises = worst.is_growing or worst.is_at_edge
-            lack: Lack = "growing-constant" if rises else "unsettled-constant"
+            lack: Lack = "growing-constant" if worst.may_rise else "unsettled-constant"
             self.shortfalls.append(Shortfall(lack, step.name))
 
     def _try_ratio(self, task: Task, step: FailingStep, worst: _WorstRatio) -> bool:
@@ -172,15 +175,12 @@ class _Mender:
         matched = [form for form in _matched(step, factor) if serves(form)][:1]
         if self._try_factors(task, step, matched, needs_proof=worst.is_growing):
             return True
-        scale, rises = (
-            step.right_constant / step.left_constant,
-            worst.is_at_edge or worst.is_growing,
-        )
+        scale = step.right_constant / step.left_constant
         beyond = [closed_forms.rounded(factor * scale, step.needs_more)]
-        if rises:
+        if worst.may_rise:
             beyond += closed_forms.round_numbers(factor * scale, step.needs_more)
         factors = list(dict.fromkeys(form.times(1 / scale) for form in beyond))
-        return self._try_factors(task, step, factors, needs_proof=rises)
+        return self._try_factors(task, step, factors, needs_proof=worst.may_rise)
 
     def _try_factors(
         self, task: Task, step: FailingStep, factors: list[ExactFactor], needs_proof: bool

@@ -33,7 +33,8 @@ class Study:
 def study_constant(task: Task, follows_trend: bool = True) -> Study:
     share = task.options.budget(task.claim) / (task.claim.instances or DEFAULT_INSTANCES)
     scout = Scout(task, int(_STEPS * min(max(share, 1 / 4), 10)))
-    allowance, drawn = scout.left, _drawn(scout)
+    allowance = scout.left
+    drawn = _drawn(scout)
     is_dear = allowance - scout.left > _DEAR * max(1, len(drawn))
     starts = [
         e.instance for e in sorted(drawn, key=lambda e: (e.instance.points, e.instance.size()))
