@@ -34,13 +34,14 @@ class Formula(ABC):
         """The number that is `if_true` where this holds and `if_false` elsewhere."""
 
 
-class Comparison(ABC):
+class Comparison:
     """A statement that keeps its two sides, and can stand wherever a condition can."""
 
+    # Not an ABC: that would slow the `isinstance` tests that every evaluation makes.
     __slots__ = ()
 
-    @abstractmethod
-    def condition(self) -> bool | Formula: ...
+    def condition(self) -> bool | Formula:
+        raise NotImplementedError
 
 
 def truth(condition: object) -> bool | Formula:

@@ -108,7 +108,7 @@ class Distribution:
         integers = tuple(weights)
         common = math.gcd(*integers)
         self.space = space
-        self._weights = integers if common == 1 else tuple(w // common for w in integers)
+        self._weights = integers if common == 1 else tuple([w // common for w in integers])
         self._denominator = sum(self._weights)
         return self
 
@@ -143,7 +143,8 @@ class Distribution:
         return zip(self.space, self.masses, strict=True)
 
     def __getitem__(self, point: Point) -> Fraction:
-        return self._mass(self._weights[self.space.index(point)])
+        weight = self._weights[self.space.index(point)]
+        return weight if self._denominator is None else ratio(weight, self._denominator)
 
     def __call__(self, event: Iterable[Point]) -> Fraction:
         mask = self.space.mask(event)
@@ -171,7 +172,7 @@ class Distribution:
         return negation(self == other)
 
     def __hash__(self) -> int:
-        if self.is_rational:
+        if self._denominator is not None:
             return hash(self._weights)
         # Reals may be rationals in disguise, and equal laws must hash alike.
         values = [rational_value(w) if isinstance(w, Real) else w for w in self._weights]
@@ -191,7 +192,8 @@ class Distribution:
 
 def as_distribution(p: Distribution) -> Distribution:
     """`p` itself. Raises InputError if it is not a Distribution."""
-    expect(p, Distribution, "a Distribution, such as Distribution(['1/3', '2/3'])")
+    if type(p) is not Distribution:
+        expect(p, Distribution, "a Distribution, such as Distribution(['1/3', '2/3'])")
     return p
 
 

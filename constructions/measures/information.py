@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable
+from itertools import repeat
 from typing import Any
 
 from constructions.exact.logic import for_all
 from constructions.exact.rationals import number
 from constructions.exact.reals.functions import ExactReal, RealLike, log, log_of_base, log_sum
 from constructions.exact.strict import ratio
-from constructions.measures.distribution import Distribution
+from constructions.measures.distribution import Distribution, as_distribution
 from constructions.measures.general import answered_generally, has_unknowns
 from constructions.measures.operations import (
     Coordinates,
@@ -41,9 +42,8 @@ def entropy(p: Distribution, *, base: RealLike | None = None) -> ExactReal:
     >>> entropy(Distribution(["1/2", "1/4", "1/4"]), base=2) == ratio(3, 2)
     True
     """
-    [weights], _ = weights_of(p)
-    total = p.scaled()[1] if p.is_rational else ratio(1, 1)
-    return _mean_log(p, ((w, total, w) for w in weights), base)
+    weights, total = p.scaled() if as_distribution(p).is_rational else (p.masses, ratio(1, 1))
+    return _mean_log(p, zip(weights, repeat(total), weights), base)
 
 
 def binary_entropy(p: object, *, base: RealLike | None = None) -> ExactReal:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from itertools import repeat
 from typing import Any, TypeAlias
 
 from constructions.errors import InputError, TooLargeError
@@ -10,8 +11,8 @@ from constructions.exact.ranges import check_probability
 from constructions.exact.rationals import NonRational, brief, rational
 from constructions.measures.distribution import Distribution, as_distribution
 from constructions.measures.general import answered_generally
+from constructions.measures.product_spaces import MAX_PRODUCT_POINTS, check_product_size
 from constructions.measures.product_spaces import ProductSpace as ProductSpace
-from constructions.measures.product_spaces import check_product_size
 from constructions.measures.product_spaces import product_space as product_space
 from constructions.measures.space import Point, Space, SpaceLike, as_space
 
@@ -21,13 +22,17 @@ Function: TypeAlias = Callable[[Point], Any] | Mapping[Point, Any] | Sequence[An
 Coordinates: TypeAlias = int | Iterable[int]
 
 MAX_BINOMIAL_BITS = 1 << 31
+_USUAL_POINTS = frozenset({int, bool, str, tuple, frozenset, Fraction})
 
 
 def weights_of(*laws: Distribution) -> tuple[list[Sequence[Any]], Callable[..., Distribution]]:
     """Integers proportional to each law, or else the masses; and what turns them back to a law."""
-    if all(as_distribution(law).is_rational for law in laws):
-        return [law.scaled()[0] for law in laws], Distribution.from_integers
-    return [as_distribution(law).masses for law in laws], Distribution.unchecked
+    rows: list[Sequence[Any]] = []
+    for law in laws:
+        if not as_distribution(law).is_rational:
+            return [as_distribution(law).masses for law in laws], Distribution.unchecked
+        rows.append(law.scaled()[0])
+    return rows, Distribution.from_integers
 
 
 def values_on(space: Space, f: Function) -> list[Any]:
@@ -50,9 +55,9 @@ def product(*laws: Distribution) -> Distribution:
     Fraction(1, 6)
     """
     rows, build = weights_of(*laws)
-    space = product_space(*(law.space for law in laws))
-    weights: list[Any] = [1]
-    for row in rows:
+    space = product_space(*[law.space for law in laws])
+    weights: Sequence[Any] = rows[0] if rows else [1]
+    for row in rows[1:]:
         weights = [a * b for a in weights for b in row]
     return build(weights, space)
 
@@ -64,13 +69,13 @@ def iid(p: Distribution, n: int) -> Distribution:
     Fraction(1, 9)
     """
     n = count_of(n)
-    check_product_size(len(as_distribution(p)) for _ in range(n))
+    check_product_size(repeat(len(as_distribution(p)), min(n, MAX_PRODUCT_POINTS + 2)))
     return product(*[p] * n)
 
 
 def count_of(n: object) -> int:
     """A number of draws. Raises InputError unless it is a non-negative integer."""
-    value = rational(n, "n")
+    value = n if type(n) is int else rational(n, "n")
     if value.denominator != 1 or value < 0:
         raise InputError(f"n must be a non-negative integer, not {brief(value)}")
     return int(value)
@@ -87,17 +92,22 @@ def push_forward(p: Distribution, f: Function, space: SpaceLike | None = None) -
     """
     [weights], build = weights_of(p)
     images = values_on(p.space, f)
+    if not _USUAL_POINTS.issuperset(map(type, images)):
+        _check_points(images)
+    target = Space(dict.fromkeys(images)) if space is None else as_space(space)
+    totals: list[Any] = [0 if p.is_rational else Fraction(0)] * len(target)
+    for source, position in enumerate(target._indices(images)):
+        totals[position] += weights[source]
+    return build(totals, target)
+
+
+def _check_points(images: list[Any]) -> None:
     one_of_each_type = dict(zip(map(type, images), images, strict=True))
     for image in one_of_each_type.values():
         if not isinstance(image, Hashable):
             raise InputError(f"{image!r} cannot be a point; use a tuple or a frozenset")
         if isinstance(image, float):
             rational(image, "a value of the function")
-    target = Space(dict.fromkeys(images)) if space is None else as_space(space)
-    totals: list[Any] = [0 if p.is_rational else Fraction(0)] * len(target)
-    for image, weight in zip(images, weights, strict=True):
-        totals[target.index(image)] += weight
-    return build(totals, target)
 
 
 def positions_of(joint: Distribution, coordinates: Coordinates) -> tuple[int, ...]:

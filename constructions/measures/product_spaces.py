@@ -28,7 +28,7 @@ class ProductSpace(Space):
 def check_product_size(sizes: Iterable[int]) -> None:
     """Raises TooLargeError if a product of spaces of these sizes is past the limit."""
     for count, total in enumerate(itertools.accumulate(sizes, operator.mul)):
-        if max(count, total) > MAX_PRODUCT_POINTS:
+        if count > MAX_PRODUCT_POINTS or total > MAX_PRODUCT_POINTS:
             raise TooLargeError(
                 f"the product has more than {MAX_PRODUCT_POINTS:,} points or factors; "
                 "use sum_of_draws for a sum, or push_forward after each factor"

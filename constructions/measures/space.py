@@ -77,6 +77,12 @@ class Space:
         except TypeError:
             raise InputError(f"{point!r} is not a point; write p(A) for an event's mass") from None
 
+    def _indices(self, points: list[Point]) -> list[int]:
+        try:
+            return list(map(self._positions.__getitem__, points))
+        except (KeyError, TypeError):
+            return list(map(self.index, points))
+
     def mask(self, points: Iterable[Point]) -> int:
         """The set of points as bits: bit i stands for the point at position i."""
         if type(points) is Event:

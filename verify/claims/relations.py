@@ -15,6 +15,7 @@ from typing import Any
 from constructions.errors import InputError
 from constructions.exact.logic import Comparison, Formula, for_all, truth
 from constructions.exact.rationals import NonRational, approximate, rational
+from constructions.exact.reals.number import Real
 from verify.claims.values import show
 
 _SEQUENCES = (list, tuple, range, deque)
@@ -53,7 +54,9 @@ _OPERATORS: dict[str, Callable[[Any, Any], object]] = {
     "=": _are_equal,
 }
 _PLAIN = frozenset({int, Fraction})
-_NUMBERS = (Fraction, int, NonRational)
+# Fraction comes last, because it is slow to say that something is not one.
+_NUMBERS = (int, NonRational, Fraction)
+_ORDERED = _PLAIN | {Real}
 _UNORDERED = (*_SEQUENCES, str)
 _FOREIGN = ("sympy", "mpmath", "numpy", "flint", "pandas")
 _ALWAYS_EXACT = (int, NonRational)
@@ -110,10 +113,12 @@ class Relation(Statement):
     ) -> None:
         if name is not None and not isinstance(name, str):
             raise InputError("a relation takes two sides and a name; use chain for more sides")
-        self.left = exact_side(left, "the left side")
-        self.right = exact_side(right, "the right side")
-        if symbol != "=" and (
-            isinstance(self.left, _UNORDERED) or isinstance(self.right, _UNORDERED)
+        self.left = left = exact_side(left, "the left side")
+        self.right = right = exact_side(right, "the right side")
+        if (
+            symbol != "="
+            and not (type(left) in _ORDERED and type(right) in _ORDERED)
+            and (isinstance(left, _UNORDERED) or isinstance(right, _UNORDERED))
         ):
             raise InputError(
                 f"{symbol} would compare sequences in dictionary order; compare their entries, "

@@ -82,7 +82,7 @@ def require(name: str, condition: object) -> None:
     """
     if not isinstance(name, str):
         raise InputError('a premise needs a name first: require("p and q differ", p != q)')
-    if type(condition) is not bool and isinstance(condition, Iterator | Chain):
+    if not isinstance(condition, (bool, Statement)) and isinstance(condition, (Iterator, Chain)):
         condition = for_all(condition)
     run = CURRENT_RUN.get()
     if run is not None:

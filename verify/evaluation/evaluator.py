@@ -44,7 +44,7 @@ class Evaluation:
 
 def run_body(claim: Claim, values: Mapping[str, Any], run: Run) -> list[Statement]:
     """All that the claim asserts of these values. A generator runs to its end first."""
-    arguments = {**claim.settings, **values}
+    arguments = {**claim.settings, **values} if claim.settings else values
     if are_unchanging(arguments):
         return _run(claim, arguments, run)
     loan = Loan(arguments)
@@ -57,7 +57,7 @@ def run_body(claim: Claim, values: Mapping[str, Any], run: Run) -> list[Statemen
                 saved.restore()
 
 
-def _run(claim: Claim, arguments: dict[str, Any], run: Run) -> list[Statement]:
+def _run(claim: Claim, arguments: Mapping[str, Any], run: Run) -> list[Statement]:
     assert claim.body is not None
     token = CURRENT_RUN.set(run)
     try:

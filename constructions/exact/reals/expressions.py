@@ -63,14 +63,16 @@ def _rational_ball(numerator: int, denominator: int) -> Ball:
 
 @lru_cache(maxsize=512)
 def _log_ball(numerator: int, denominator: int, precision: int) -> Ball:
-    """Searches meet the same few masses again and again."""
-    with working_precision(precision):
-        return _rational_ball(numerator, denominator).log()
+    """Searches meet the same few masses again and again. `precision` is the one in force."""
+    return _rational_ball(numerator, denominator).log()
 
 
 def _logs_ball(terms: Sequence[tuple[int, int, int]], scale: int) -> Ball:
-    precision = flint().ctx.prec
-    return sum([_log_ball(n, d, precision) * weight for weight, n, d in terms]) / scale
+    with _PRECISION_LOCK:
+        precision, total = flint().ctx.prec, 0
+        for weight, n, d in terms:
+            total += _log_ball(n, d, precision) * weight
+    return total / scale
 
 
 @lru_cache(maxsize=256)

@@ -1,10 +1,10 @@
 """Tests over all events of how a family is bounded by a base measure."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
-from operator import or_
+from itertools import repeat
+from operator import lshift, or_
 
 from constructions.arguments import expect_function
 from constructions.display import html_table
@@ -163,14 +163,12 @@ def small_sets_stay_small(
     if budget < 0 or c < 0:
         return budget < 0
     if isinstance(family, Family):
-        rows = [member.scaled() for member in family.members]
-        limits = [c * scale // d for _, scale in rows]
+        if c >= d or budget >= denominator:
+            return c >= d
+        rows = map(Distribution.scaled, family.members)
         if len(costs) <= _PACKED_POINTS:
-            return _all_fit(costs, budget, rows, limits)
-        return all(
-            exact_front(costs, row, budget).values[-1] <= most
-            for (row, _), most in zip(rows, limits, strict=True)
-        )
+            return _all_fit(costs, budget, rows, c, d)
+        return all(exact_front(costs, row, budget).values[-1] * d <= c * n for row, n in rows)
     front = exact_front(costs, event_fronts.generators(family)[0].scaled()[0], budget)
     suspects = Event(space, front.mask(len(front.costs) - 1)), event_fronts.lightest_point(base)
     return all(family.envelope(A) <= limit for A in suspects if base(A) <= small)
@@ -183,29 +181,33 @@ def _at_most(family: DistributionClass, event: Event, limit: Fraction) -> bool:
 
 
 def _all_fit(
-    costs: tuple[int, ...], budget: int, rows: list[tuple[tuple[int, ...], int]], limits: list[int]
+    costs: tuple[int, ...],
+    budget: int,
+    rows: Iterable[tuple[tuple[int, ...], int]],
+    top: int,
+    bottom: int,
 ) -> bool:
     """One integer holds an event's cost and, below it, a field for its mass under each member.
 
-    A field starts so that its top bit turns on exactly when the mass passes the member's limit.
+    A field starts so that its top bit turns on exactly when the mass passes top/bottom, below 1.
     """
-    points = list(costs)
+    points: Iterable[int] = costs
     start = alarms = 0
     ceiling = budget + 1
-    for (row, scale), limit in zip(rows, limits, strict=True):
-        if limit < scale:
-            bits = scale.bit_length()
-            width = bits + 1
-            points = [point << width | weight for point, weight in zip(points, row, strict=True)]
-            start = start << width | (1 << bits) - 1 - limit
-            alarms = alarms << width | 1 << bits
-            ceiling <<= width
-    if sum(costs) <= budget or not alarms:
-        return not alarms
+    for row, scale in rows:
+        bits = scale.bit_length()
+        width = bits + 1
+        points = list(map(or_, map(lshift, points, repeat(width)), row))
+        start = start << width | (1 << bits) - 1 - top * scale // bottom
+        alarms = alarms << width | 1 << bits
+        ceiling <<= width
     events = [start]
     # The dear points come first, as fewer events can afford them.
     for point in sorted(points, reverse=True):
-        if point < ceiling:
-            room = ceiling - point
-            events += [event + point for event in events if event < room]
-    return not reduce(or_, events) & alarms
+        room = ceiling - point
+        for event in events[:] if room > 0 else ():
+            if event < room:
+                if (event + point) & alarms:
+                    return False
+                events.append(event + point)
+    return True
