@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from verify import Claim, check, rationals
-from verify.engine.shards import LEAST_BUDGET_TO_CLIMB
+from verify.engine.shards import LONG_SEARCH
 
 FILES = sorted((Path(__file__).parent.parent / "examples").glob("*.py"))
 
@@ -87,7 +87,7 @@ def test_false_statements_get_small_witnesses(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", TRUE)
 def test_true_statements_survive_every_stage_of_the_search(name):
-    outcome = outcome_of(name, LEAST_BUDGET_TO_CLIMB)
+    outcome = outcome_of(name, LONG_SEARCH)
     assert outcome.passed
     assert outcome.undecided == 0
     assert outcome.applicable - outcome.trivial >= 125

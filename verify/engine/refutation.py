@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from constructions.exact.rationals import format_rational
 from verify.engine import searches, stages
-from verify.engine.shards import LEAST_BUDGET_TO_CLIMB, smallest_failure
+from verify.engine.shards import LONG_SEARCH, smallest_failure
 from verify.evaluation.task import Task
 from verify.outcomes.error import ErrorReport
 from verify.outcomes.witness import Witness
@@ -34,7 +34,7 @@ class Refutation:
 
     def refine(self, task: Task, executor: Executor) -> None:
         has_constant = bool(self.standing.needed)
-        was_found_late = self.standing.is_past_first_shard
+        was_found_late = self.standing.is_past_glance
         self.witness = executor.call(searches.shrink, task, self.witness)
         self._judge_other_steps(task, executor)
         if self.witness.boundary and not _is_large(self.witness):
@@ -61,7 +61,7 @@ class Refutation:
         budget = executor.call(searches.affordable_instances, task)
         if is_short:
             # Ordinary draws did not soon find the first witness, so the later stages matter more.
-            budget = min(budget, LEAST_BUDGET_TO_CLIMB)
+            budget = min(budget, LONG_SEARCH)
         tally, witness = smallest_failure(task, executor, budget)
         self.error = self.error or tally.error
         return tally, witness

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from constructions.exact.rationals import approximate
 from verify.engine import searches
 from verify.engine.extremes import extremes
-from verify.engine.settlement import GLANCE, Settlement
+from verify.engine.settlement import Settlement
+from verify.engine.shards import GLANCE
 from verify.evaluation.edits import ExactFactor, StepEdit
 from verify.evaluation.task import Task
 from verify.outcomes.hidden_constant import ConstantReport

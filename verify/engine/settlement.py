@@ -28,9 +28,6 @@ from verify.search.hidden_constants import constant_report
 from verify.search.summary import reached, search_report, thinness
 from verify.search.tally import Tally
 
-GLANCE = 300
-"""The instances that are tried before the provers are asked, where the search is much longer."""
-
 
 def describe(claim: Claim) -> Description:
     try:
@@ -91,8 +88,7 @@ class Settlement:
         if guards.problem:
             self.tally.error = error_report(guards.problem, None, self._claim.body)
             return
-        if not self._is_proved_at_a_glance():
-            self._search()
+        self._search()
         if self.tally.failure and not self.tally.error:
             self._refute(self.tally.failure)
         if self._task.options.family is None and not self.tally.error:
@@ -100,29 +96,25 @@ class Settlement:
         if self.tally.needed and not self.tally.error and not self._claim.unbounded:
             self._study_constant()
 
-    def _explore(self, budget: int, advance: Callable[[int], None]) -> None:
-        task, tally = self._task, Tally()
-        self.tally = tally
-        explore(task, self._executor, tally, advance, budget)
-        if not tally.is_settled and not self._is_audited:
-            audit = self._executor.call(stages.audit_floats, task)
-            tally.error, tally.failure = audit.error, audit.failure
-            self._is_audited = not tally.is_settled
+    def _audit(self) -> None:
+        if not self.tally.is_settled and not self._is_audited:
+            audit = self._executor.call(stages.audit_floats, self._task)
+            self._is_audited = True
+            if found := audit.error or audit.failure:
+                self._answer = Candidate(found)
 
     def _is_proved_at_a_glance(self) -> bool:
-        """A short search, and then the provers. A proof of the whole claim spares the long one."""
-        if not self._wants_proof() or self._task.options.budget(self._claim) < 3 * GLANCE:
-            return False
-        self._explore(GLANCE, lambda _: None)
-        if found := self.tally.error or self.tally.failure:
-            self._answer = Candidate(found)
-        self._prove()
+        """A proof of the whole claim spares the long search."""
+        if self._wants_proof():
+            self._audit()
+            self._prove()
         return isinstance(self._answer, Proved) and not self._answer.is_bounded
 
     def _search(self) -> None:
-        self._explore(self._task.options.budget(self._claim), self._advance)
-        if self._answer is None and self._wants_proof():
-            self._prove()
+        task, executor = self._task, self._executor
+        explore(task, executor, self.tally, self._advance, None, self._is_proved_at_a_glance)
+        self._audit()
+        self._prove()
         if isinstance(self._answer, Candidate) and not self.tally.is_settled:
             found = self._answer.found
             if isinstance(found, ErrorReport):
@@ -136,6 +128,8 @@ class Settlement:
 
     def _prove(self) -> None:
         """Ask the provers, if the instances so far all held and some said something."""
+        if self._answer is not None or not self._wants_proof():
+            return
         if self._verdict()[0] != "tested" or self.tally.is_settled or self.tally.needed:
             return
         try:

@@ -35,7 +35,7 @@ def audit_floats(task: Task) -> Tally:
     def explore(recorder: Recorder) -> None:
         sample(recorder, recorder.evaluator.inputs.source(task.seed(0)), strict=True)
 
-    if not tally.is_settled and not tally.exhaustive:
+    if not tally.is_final:
         tally.absorb(tallied(task, max(budget // 3, budget - tally.instances), explore))
     return tally
 

@@ -59,13 +59,18 @@ class Tally:
     stops: tuple[Stop, ...] = ()
     cautions: dict[Caution, None] = field(default_factory=dict)
     exhaustive: bool = False
-    is_past_first_shard: bool = False
+    is_past_glance: bool = False
     failure: Witness | None = None
     error: ErrorReport | None = None
 
     @property
     def is_settled(self) -> bool:
         return self.failure is not None or self.error is not None
+
+    @property
+    def is_final(self) -> bool:
+        """Whether more searching would add nothing."""
+        return self.is_settled or self.exhaustive
 
     @property
     def max_points(self) -> int:
@@ -106,6 +111,11 @@ class Tally:
             _raise_to(self.tightness, name, ratio)
         for key, constant in later.needed.items():
             _raise_to(self.needed, key, constant)
+
+    def replace_by(self, *parts: Tally) -> None:
+        vars(self).update(vars(Tally()))
+        for part in parts:
+            self.absorb(part)
 
     def warn(self, cautions: Iterable[Caution]) -> None:
         for caution in cautions:
