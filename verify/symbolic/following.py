@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import Any, cast
 
 from constructions.errors import InputError
@@ -18,6 +18,7 @@ from verify.symbolic.obligations import Kind, Obligation, Variable
 from verify.symbolic.obstacles import Obstacle, Refusal, WorkBudget
 from verify.symbolic.paths import Start
 from verify.symbolic.plain_paths import GuidedPath, PlainPath
+from verify.symbolic.terms import Term
 from verify.symbolic.tracer import Trace, Tracer
 from verify.symbolic.unknowns import Unknowns
 
@@ -81,6 +82,12 @@ class Followed:
     _start: Instance = field(repr=False)
     _inputs: Inputs = field(repr=False)
     _unknowns: Unknowns = field(repr=False)
+
+    @property
+    def has_the_only_shape(self) -> bool:
+        """Whether no size, choice or held value could make another instance's variables differ."""
+        answers = chain.from_iterable(self._unknowns.answers.values())
+        return not (self.held or self._inputs.free) and all(type(a) is Term for a in answers)
 
     def instance_at(self, values: Mapping[str, Fraction | int]) -> Instance | None:
         """The instance with these values for some variables, or None if it is out of its domains.

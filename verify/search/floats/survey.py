@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
@@ -61,6 +61,8 @@ class Survey:
         self.closest: dict[int, float] = {}
         """By size, the least slack that was seen."""
         self._shapes: dict[int, Shape] = {}
+        self._only: Site | None = None
+        """The site that serves at every size, if the claim has one shape and one path."""
         self._best: dict[int, Floats] = {}
         self._visits: Counter[int] = Counter()
         self._too_large = np.inf
@@ -134,6 +136,8 @@ class Survey:
         reach = _REACHES[self._visits.total() % len(_REACHES)]
         self._visits[size] += 1
         self.ledger.spent += _DRAW_WORK
+        if self._only is not None:
+            self._shapes[size] = Shape(replace(self._only, size=size), is_whole=True)
         if (known := self._shapes.get(size)) and known.is_whole:
             if not known.site.landscape.chart.integers.any():
                 return known.site
@@ -150,6 +154,8 @@ class Survey:
             return None
         is_whole = is_on_path and site.followed.held <= self.sites.counts.keys()
         self._shapes[size] = Shape(site, is_whole)
+        if site.followed.has_the_only_shape and not site.landscape.branches.any():
+            self._only = site
         return site
 
     def _traced(self, elsewhere: Instance, size: int, reach: int) -> Site | None:

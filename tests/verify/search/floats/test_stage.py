@@ -17,12 +17,14 @@ from verify import (
     rationals,
     replay,
     require,
+    sampled_from,
     sequences,
 )
 from verify.evaluation.options import Options
 from verify.evaluation.task import Task
 from verify.search.floats.stage import search_in_floats
 from verify.search.floats.supremum import largest_ratio
+from verify.search.floats.survey import Survey
 
 UNIT, SIGNED = rationals(0, 1), rationals(-1, 1)
 
@@ -166,3 +168,24 @@ def test_an_identity_does_not_hide_a_false_step_beside_it():
         yield le(x * (1 - x) * y * (1 - y) * z * (1 - z), Fraction(999_999, 64_000_000), "bound")
 
     assert replay(failure(steps), steps).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("other", "is_traced_once"),
+    [
+        (UNIT, True),
+        (distributions(3), True),
+        (distributions(), False),
+        (sequences(UNIT), False),
+        (sampled_from([1, 2, 3]), False),
+    ],
+)
+def test_a_claim_is_traced_again_only_where_its_shape_can_change(other, is_traced_once):
+    @claim(x=UNIT, y=other)
+    def square_is_smaller(x, y):
+        return le(x * x, x)
+
+    survey = Survey(Task(square_is_smaller, Options()), "floats")
+    small, large = survey.site(2), survey.site(4)
+    assert (small.size, large.size) == (2, 4)
+    assert (small.followed is large.followed) == is_traced_once
