@@ -52,7 +52,7 @@ def rational(value: object, name: str = "the value") -> Fraction:
 
 def number(value: object, name: str = "the value") -> Fraction:
     """Like `rational`, but exact reals and solver symbols pass through unchanged."""
-    if isinstance(value, NonRational):
+    if type(value) is not Fraction and isinstance(value, NonRational):
         return cast(Fraction, value)
     return rational(value, name)
 

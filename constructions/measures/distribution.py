@@ -107,9 +107,9 @@ class Distribution:
         self = object.__new__(cls)
         integers = tuple(weights)
         common = math.gcd(*integers)
-        self.space = space
-        self._weights = integers if common == 1 else tuple([w // common for w in integers])
-        self._denominator = sum(self._weights)
+        if common != 1:
+            integers = tuple([weight // common for weight in integers])
+        self.space, self._weights, self._denominator = space, integers, sum(integers)
         return self
 
     @property

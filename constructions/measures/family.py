@@ -17,8 +17,6 @@ from constructions.exact.strict import ratio
 from constructions.measures.distribution import Distribution
 from constructions.measures.space import Point, Space, SpaceLike, as_space, same_space
 
-_LAWS = {Distribution}
-
 
 class DistributionClass(ABC):
     """A non-empty set U of distributions, listed or given by a constraint.
@@ -61,11 +59,15 @@ class Family(DistributionClass):
         space: SpaceLike | None = None,
         names: Iterable[str] | None = None,
     ) -> None:
-        if space is names is None and type(members) is list and {*map(type, members)} == _LAWS:
+        if space is names is None and type(members) is list and members:
             # Claims make families of ready laws all the time, and those need no reading.
-            self.members: tuple[Distribution, ...] = tuple(members)
-            self.space, self.names = same_space(*self.members), None
-            return
+            for member in members:
+                if type(member) is not Distribution or member.space is not members[0].space:
+                    break
+            else:
+                self.members: tuple[Distribution, ...] = tuple(members)
+                self.space, self.names = members[0].space, None
+                return
         given = None if space is None else as_space(space)
         if isinstance(members, Mapping):
             names = map(str, members.keys()) if names is None else names

@@ -35,6 +35,7 @@ class Dummy(Enum):
 
 
 DUMMY = Dummy.POINT
+_BOOL = frozenset({bool})
 
 
 @lru_cache(maxsize=64)
@@ -68,8 +69,9 @@ class Truncation:
 
     def removed_mass(self, measure: Distribution) -> Fraction:
         """The mass of `removed` under any measure on the space."""
-        same_space(self.law, measure)
-        if measure.is_rational and {*map(type, self.removals)} == {bool}:
+        if measure is not self.law:
+            same_space(self.law, measure)
+        if measure.is_rational and _BOOL.issuperset(map(type, self.removals)):
             weights, total = measure.scaled()
             return ratio(sum(compress(weights, self.removals)), total)
         zero = ratio(0, 1)
@@ -158,11 +160,12 @@ def _truncate_integers(
 ) -> Truncation:
     (masses, total), (base_masses, base_total) = law.scaled(), base.scaled()
     left, right = base_total * cap_denominator, total * cap_numerator
-    heaviest = light.numerator * base_total // light.denominator
+    top, bottom = light.as_integer_ratio()
+    heaviest = top * base_total // bottom
     divisible = law.space.mask(cells) if cells != () else 0
     removals = [
-        m * left > b * right and (b <= heaviest or divisible >> i & 1 == 1)
-        for i, (m, b) in enumerate(zip(masses, base_masses, strict=True))
+        masses[i] * left > b * right and (b <= heaviest or divisible >> i & 1 == 1)
+        for i, b in enumerate(base_masses)
     ]
     return Truncation(law, base, tuple(removals))
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from operator import attrgetter
 from typing import Any
 
 from constructions.errors import TooLargeError
@@ -44,9 +43,6 @@ def checked_space(family: DistributionClass, base: Distribution) -> Space:
     return same_space(as_family(family), as_distribution(base))
 
 
-_is_rational = attrgetter("is_rational")
-
-
 def generators(family: DistributionClass) -> tuple[Distribution, ...]:
     """Distributions such that μ_U(A) grows with the largest of their masses on A, if known."""
     if isinstance(family, Family):
@@ -57,7 +53,10 @@ def generators(family: DistributionClass) -> tuple[Distribution, ...]:
 def has_kernel(family: DistributionClass, base: Distribution) -> bool:
     """Whether the fronts can be computed in integers."""
     laws = generators(family)
-    return bool(laws) and base.is_rational and all(map(_is_rational, laws))
+    for law in laws:
+        if not law.is_rational:
+            return False
+    return bool(laws) and base.is_rational
 
 
 def all_events(space: Space) -> Iterator[Event]:

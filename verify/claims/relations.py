@@ -145,23 +145,24 @@ class Relation(Statement):
         return self.symbol in "≤<"
 
     def sides(self) -> tuple[float, float] | None:
-        if not self.is_numeric:
+        left, right = self.left, self.right
+        if not (type(left) in _ORDERED and type(right) in _ORDERED) and not self.is_numeric:
             return None
-        left, right = approximate(self.left), approximate(self.right)
+        left, right = approximate(left), approximate(right)
         if self.symbol == "=":
             return min(left, right), max(left, right)
         return (left, right) if self.is_upper_bound else (right, left)
 
     def is_trivial(self) -> bool:
-        if self.trivial is None and type(self.left) in _PLAIN and type(self.right) in _PLAIN:
-            return False
-        if is_infinite(self.left) or is_infinite(self.right):
+        left, right, trivial = self.left, self.right, self.trivial
+        is_plain = type(left) in _PLAIN and type(right) in _PLAIN
+        if not is_plain and (is_infinite(left) or is_infinite(right)):
             return True
-        if self.trivial is None:
+        if trivial is None:
             return False
-        right, trivial = self.right, self.trivial
-        if type(right) is Fraction and type(trivial) is int:
-            right, trivial = right.numerator, trivial * right.denominator
+        if is_plain and type(trivial) is int:
+            right, denominator = right.as_integer_ratio()
+            trivial *= denominator
         return bool(right >= trivial if self.is_upper_bound else right <= trivial)
 
     def tightened(self, factor: Fraction) -> Relation:
@@ -182,7 +183,7 @@ def is_infinite(value: object) -> bool:
 
 def exact_side(value: Any, name: str) -> Any:
     """`value`, unless it is or holds a float, or is some other library's inexact number."""
-    if isinstance(value, _ALWAYS_EXACT):
+    if type(value) is not Fraction and isinstance(value, _ALWAYS_EXACT):
         return value
     if isinstance(value, Fraction) and type(value.numerator) is int:
         return value

@@ -1,9 +1,9 @@
 """The one exact evaluator. Every verdict on an instance comes from here."""
 
 import copy
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from constructions.errors import InputError, TooLargeError, UndecidedError
@@ -32,8 +32,8 @@ class Evaluation:
     instance: Instance
     run: Run
     status: Status = "held"
-    statements: list[Statement] = field(default_factory=list)
-    failures: list[Statement] = field(default_factory=list)
+    statements: Sequence[Statement] = ()
+    failures: Sequence[Statement] = ()
     problem: BaseException | None = None
     cautions: tuple[Caution, ...] = ()
 
@@ -234,16 +234,17 @@ def _hidden_failures(earlier: list[Statement], premise: str) -> tuple[Caution, .
 def _judge(result: Evaluation) -> None:
     undecided = None
     trivial = True
+    failures = []
     for statement in result.statements:
         try:
             if not statement.condition():
-                result.failures.append(statement)
+                failures.append(statement)
             elif trivial:
                 trivial = statement.is_trivial()
         except UndecidedError as error:
             undecided = error
-    if result.failures:
-        result.status = "failed"
+    if failures:
+        result.status, result.failures = "failed", failures
     elif undecided:
         raise undecided
     elif trivial:

@@ -148,7 +148,7 @@ class Inputs:
     def draw(self, source: Source) -> Instance:
         if self._has_dependents or self.pinned:
             return self.build(source, lambda _, domain: domain.draw(source))
-        domains = cast(dict[str, Domain[Any]], self.claim.inputs)
+        domains = cast("dict[str, Domain[Any]]", self.claim.inputs)
         values = {name: domain.draw(source) for name, domain in domains.items()}
         return Instance(source.spaces, values, domains)
 
@@ -255,8 +255,9 @@ class Inputs:
         if not (names := self._unpinned):
             return instance
         source.spaces = dict(instance.spaces)
-        chosen = names if source.chance(1, 5) else [source.choice(names)]
-        changes = {n: instance.domains[n].nearby(instance.values[n], source) for n in chosen}
+        changes = {}
+        for name in names if source.chance(1, 5) else [source.choice(names)]:
+            changes[name] = instance.domains[name].nearby(instance.values[name], source)
         if self._has_dependents:
             return self.changed(instance, changes, trusted=True)
         return Instance(instance.spaces, instance.values | changes, instance.domains)

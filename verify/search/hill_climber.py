@@ -48,9 +48,9 @@ def uphill(
         stale += 1
         instance = inputs.nearby(best.evaluation.instance, source)
         found = instance and judge(instance, _picker(best.evaluation, source))
-        if found and _is_real_progress(best.score, found.score):
-            stale = 0
         if found and found.score >= best.score:
+            if _is_real_progress(best.score, found.score):
+                stale = 0
             best = found
         yield Foothold(best, best is found, stale)
 

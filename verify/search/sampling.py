@@ -121,13 +121,14 @@ class _Episode:
         return evaluator(instance, picker)
 
     def _evaluate(self, instance: Instance, picker: Picker) -> Scored:
-        evaluation = self._recorder.record(self._run(instance, picker))
-        for _ in range(MOST_TIGHTENINGS):
-            if evaluation.status != "unmet" or not self._tightener or self._recorder.is_done:
+        recorder, tightener = self._recorder, self._tightener
+        evaluation = recorder.record(self._run(instance, picker))
+        tries = MOST_TIGHTENINGS
+        while evaluation.status == "unmet" and tries and tightener and not recorder.is_done:
+            if (tight := tightener.tightened(evaluation)) is None:
                 break
-            if (tight := self._tightener.tightened(evaluation)) is None:
-                break
-            evaluation = self._recorder.record(self._run(tight, RandomPicker(self._source)))
+            evaluation = recorder.record(self._run(tight, RandomPicker(self._source)))
+            tries -= 1
         return Scored(self._score(evaluation), evaluation)
 
     def _observe(self, left: Any, right: Any) -> None:
@@ -163,12 +164,12 @@ def nearness(
         return _NOWHERE
     if evaluation.status == "trivial":
         return (_MET, False, -(watched[1] or 2))
-    slacks = [
-        _distance(small, large) if relative else large - small
-        for _, small, large in gaps
-        if small != large and math.isfinite(small) and math.isfinite(large)
-    ]
-    return (_MEASURED, -min(slacks)) if slacks else (_MET, True, -(watched[1] or 2))
+    least = None
+    for _, small, large in gaps:
+        if small != large and math.isfinite(small) and math.isfinite(large):
+            slack = _distance(small, large) if relative else large - small
+            least = slack if least is None else min(least, slack)
+    return (_MET, True, -(watched[1] or 2)) if least is None else (_MEASURED, -least)
 
 
 def typical_work(evaluator: Evaluator, seed: str) -> int:

@@ -1,16 +1,15 @@
 """Tests over all events of how a family is bounded by a base measure."""
 
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import repeat
-from operator import lshift, or_
 
 from constructions.arguments import expect_function
 from constructions.display import html_table
 from constructions.errors import TooLargeError, UndecidedError
 from constructions.exact.logic import for_all, implies
-from constructions.exact.rationals import NonRational, RationalLike, number
+from constructions.exact.rationals import RationalLike, number
 from constructions.measures.constrained import ConstrainedFamily, density_prefixes
 from constructions.measures.distribution import Distribution
 from constructions.measures.family import DistributionClass, Family
@@ -151,8 +150,7 @@ def small_sets_stay_small(
     else:
         space = event_fronts.checked_space(family, base)
     small, limit = number(epsilon, "ε"), number(eta, "η")
-    symbolic = isinstance(small, NonRational) or isinstance(limit, NonRational)
-    if symbolic or not event_fronts.has_kernel(family, base):
+    if not type(small) is type(limit) is Fraction or not event_fronts.has_kernel(family, base):
         return for_all(
             implies(base(A) <= small, _at_most(family, A, limit))
             for A in event_fronts.all_events(space)
@@ -190,24 +188,30 @@ def _all_fit(
     """One integer holds an event's cost and, below it, a field for its mass under each member.
 
     A field starts so that its top bit turns on exactly when the mass passes top/bottom, below 1.
+    An event is dropped once all the remaining points together could not turn on such a bit.
     """
-    points: Iterable[int] = costs
+    points: Sequence[int] = costs
     start = alarms = 0
     ceiling = budget + 1
     for row, scale in rows:
         bits = scale.bit_length()
         width = bits + 1
-        points = list(map(or_, map(lshift, points, repeat(width)), row))
+        points = [point << width | row[i] for i, point in enumerate(points)]
         start = start << width | (1 << bits) - 1 - top * scale // bottom
         alarms = alarms << width | 1 << bits
         ceiling <<= width
-    events = [start]
+    rest = sorted(points)
+    del rest[bisect_left(rest, ceiling) :]
+    events, all_the_rest = [start], sum(rest)
     # The dear points come first, as fewer events can afford them.
-    for point in sorted(points, reverse=True):
-        room = ceiling - point
-        for event in events[:] if room > 0 else ():
-            if event < room:
-                if (event + point) & alarms:
-                    return False
-                events.append(event + point)
+    while events and rest:
+        point, earlier, events = rest.pop(), events, []
+        for event in earlier:
+            if (event + all_the_rest) & alarms:
+                events.append(event)
+                if (event := event + point) < ceiling:
+                    if event & alarms:
+                        return False
+                    events.append(event)
+        all_the_rest -= point
     return True

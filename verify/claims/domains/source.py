@@ -211,7 +211,8 @@ class Source(Scope, ABC):
             moved = list(weights)
         else:
             finer = 10 if total < DENSE_WEIGHT**2 and self.chance(1, 16) else 1
-            moved = [weight * finer * -(-DENSE_WEIGHT // total) for weight in weights]
+            factor = finer * -(-DENSE_WEIGHT // total)
+            moved = [weight * factor for weight in weights] if factor > 1 else list(weights)
         least = int(self.interior)
         reach = 1 if on_grid else self.magnitude(sum(moved) // 4)
         kind = self.integer(0, 3)

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -90,6 +91,16 @@ def test_small_sets_stay_small_follows_its_definition(instance, data):
     with strict_arithmetic():
         assert small_sets_stay_small(*instance, strict(epsilon), strict(largest))
         assert not small_sets_stay_small(*instance, epsilon, largest - Fraction(1, 10**60))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_small_sets_stay_small_on_many_points_and_at_the_ends(seed):
+    base, *members = random_family(9, 2 + seed, seed=seed, scale=30)
+    family = Family(members)
+    pairs = pairs_of(family, base)
+    for epsilon, eta in product([Fraction(k, 12) for k in range(-1, 14)], repeat=2):
+        expected = all(mass <= eta for z, mass in pairs if z <= epsilon)
+        assert small_sets_stay_small(family, base, epsilon, eta) is expected
 
 
 @given(families_with_bases())
