@@ -4,8 +4,10 @@ On numbers they equal ``all``, ``any``, ``max`` and ``min``. On symbols they bui
 where the builtins would branch on every term.
 """
 
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
 from typing import Any, Self, TypeVar, cast
 
 from constructions.errors import InputError
@@ -130,11 +132,16 @@ def if_else(condition: object, if_true: T, if_false: T) -> T:
     return cast(T, value.choose(if_true, if_false))
 
 
-def _extreme(values: Iterable[T], beats: Callable[[Any, Any], object]) -> T:
+def _extreme(values: Iterable[Any], beats: Callable[[Any, Any], object]) -> Any:
     remaining = _each(values)
     for best in remaining:
         for value in remaining:
-            best = if_else(beats(value, best), value, best)
+            if type(value) is type(best) is Fraction:
+                # Fraction's own comparison spends most of its time asking what the other side is.
+                (a, b), (c, d) = value.as_integer_ratio(), best.as_integer_ratio()
+                best = value if beats(a * d, c * b) else best
+            else:
+                best = if_else(beats(value, best), value, best)
         return best
     raise InputError("there are no values to take the maximum or minimum of")
 
@@ -145,7 +152,7 @@ def maximum(values: Iterable[T]) -> T:
     >>> maximum(k * (4 - k) for k in range(5))
     4
     """
-    return _extreme(values, lambda value, best: value > best)
+    return cast(T, _extreme(values, operator.gt))
 
 
 def minimum(values: Iterable[T]) -> T:
@@ -154,4 +161,4 @@ def minimum(values: Iterable[T]) -> T:
     >>> minimum([3, 1, 2])
     1
     """
-    return _extreme(values, lambda value, best: value < best)
+    return cast(T, _extreme(values, operator.lt))

@@ -9,7 +9,7 @@ from constructions.arguments import expect_function
 from constructions.errors import InputError
 from constructions.exact.logic import maximum
 from constructions.exact.ranges import check_non_negative
-from constructions.exact.rationals import NonRational, brief, number
+from constructions.exact.rationals import NonRational, brief, number, scale_to_integers
 from constructions.exact.reals.functions import (
     INFINITY,
     ExactReal,
@@ -156,6 +156,10 @@ def f_divergence(
             f"an f-divergence needs f(1) = 0, but f(1) = {brief(at_one)}; "
             "in a claim, draw f from convex_functions(zero_at=1)"
         )
+    if type(f) is ConvexFunction and _both_rational(p, q):
+        coefficients = [part for line in f.lines for part in line]
+        if all(type(part) is Fraction for part in coefficients):
+            return _rational_f_divergence(p, q, coefficients)
     total = ratio(0, 1)
     for a, b in _masses(p, q):
         if isinstance(f, ConvexFunction):
@@ -167,3 +171,14 @@ def f_divergence(
                 raise InputError("q = 0 < p at some point, so give slope_at_infinity = lim f(t)/t")
             total += a * number(slope_at_infinity, "slope_at_infinity")
     return total
+
+
+def _rational_f_divergence(
+    p: Distribution, q: Distribution, coefficients: list[Fraction]
+) -> Fraction:
+    """In integers, for the maximum of the lines whose slopes and intercepts alternate here."""
+    (ps, m), (qs, n) = p.scaled(), q.scaled()
+    integers, scale = scale_to_integers(coefficients)
+    lines = [(a * n, b * m) for a, b in zip(integers[::2], integers[1::2], strict=True)]
+    terms = (max([a * t + b * s for a, b in lines]) for t, s in zip(ps, qs, strict=True))
+    return ratio(sum(terms), m * n * scale)

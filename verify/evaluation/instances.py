@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import tee
 from typing import Any, cast
 
 from constructions.errors import InputError
@@ -160,14 +161,18 @@ class Inputs:
     def enumerate(self, scope: Scope, extents: dict[str, set[str]]) -> Iterator[Instance]:
         """Every instance in the scope. `extents` collects what each input's domain covered."""
         names = list(self.claim.inputs)
+        known: dict[str, Iterator[Any]] = {}
         dead_ends = 0
 
         def listing(name: str, domain: Domain[Any]) -> Iterable[Any]:
             if name in self.pinned:
                 return [self.pinned[name]]
             extents.setdefault(name, set()).add(domain.extent(scope))
-            if (listed := domain.enumerate(scope)) is None:
+            if (listed := known.get(name) or domain.enumerate(scope)) is None:
                 raise NotListableError(name)
+            if domain is self.claim.inputs[name] and name != names[0]:
+                # It is gone through again for each value of the inputs before it.
+                known[name], listed = tee(listed)
             return listed
 
         def extend(values: dict[str, Any], domains: dict[str, Domain[Any]]) -> Iterator[Instance]:

@@ -1,5 +1,6 @@
 """The child process of `verify.processes.children`: it answers calls, and reports its progress."""
 
+import gc
 import sys
 import threading
 import time
@@ -15,6 +16,8 @@ from verify.processes.parcels import ChildStopped, Parcel
 from verify.processes.parent import Parent
 
 _TICK_SECONDS = 0.25
+# Searches make few cycles, and looking for them at the usual pace takes a twentieth of the time.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class _CallWorker:
@@ -65,4 +68,5 @@ def _answer(parcel: Parcel) -> tuple[str, Any]:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _CallWorker().serve()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, product
+from typing import TypeVar
 
 from constructions.errors import InputError
 from constructions.exact.rationals import RationalLike, rational
@@ -14,12 +15,14 @@ from verify.claims.domains.scope import Scope, Symbols
 from verify.claims.domains.source import Source
 from verify.claims.values import Json, json_list, plain
 
+Number = TypeVar("Number", int, Fraction)
+
 _REACH = 4
 
 
-def _upper_envelope(lines: Iterable[Sequence[Fraction]]) -> list[tuple[Fraction, Fraction]]:
+def _upper_envelope(lines: Iterable[Sequence[Number]]) -> list[tuple[Number, Number]]:
     """The lines that alone attain the maximum somewhere, by increasing slope."""
-    kept: list[tuple[Fraction, Fraction]] = []
+    kept: list[tuple[Number, Number]] = []
     for a, b in sorted((a, b) for a, b in lines):
         if kept and kept[-1][0] == a:
             kept.pop()
@@ -73,13 +76,15 @@ class ConvexFunctions(Domain[ConvexFunction]):
         return range(1, min(self._max_lines, scope.length + 1) + 1)
 
     def enumerate(self, scope: Scope) -> Iterator[ConvexFunction]:
-        integers = map(Fraction, range(-scope.denominator, scope.denominator + 1))
-        lines = [(a, b) for a, b in product(integers, repeat=2)]
+        point = self._zero_at
+        integers = range(-scope.denominator, scope.denominator + 1)
+        lines = list(product(integers, integers))
+        heights = {(a, b): 0 if point is None else a * point + b for a, b in lines}
+        zeros = {line for line in lines if heights[line] == 0}
         for count in self._counts(scope):
-            for chosen in combinations(lines, count):
-                function = ConvexFunction(chosen)
-                if self._is_member(function) and len(_upper_envelope(chosen)) == count:
-                    yield function
+            for chosen in combinations([line for line in lines if heights[line] <= 0], count):
+                if not zeros.isdisjoint(chosen) and len(_upper_envelope(chosen)) == count:
+                    yield ConvexFunction(chosen)
 
     def extent(self, scope: Scope) -> str:
         lines, size = self._counts(scope)[-1], scope.denominator

@@ -1,10 +1,11 @@
 """Domains of distributions, families and events."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, combinations_with_replacement, pairwise, permutations
+from typing import Any
 
 from constructions.errors import InputError
 from constructions.exact.rationals import RationalLike, unit_scale
@@ -91,6 +92,13 @@ class Distributions(DomainOnSpace[Distribution]):
 
     def nearby(self, value: Distribution, source: Source) -> Distribution:
         return Distribution.from_integers(source.nudged(value.scaled()[0]), value.space)
+
+    def fit(self, value: Distribution, scope: Scope) -> Distribution | None:
+        # A subclass may ask more of its laws, which only its `from_json` knows.
+        is_plain = type(self).from_json is Distributions.from_json and type(value) is Distribution
+        if is_plain and value.is_rational and value.space is self.space(scope):
+            return value
+        return super().fit(value, scope)
 
     def size(self, value: Distribution) -> Size:
         weights, total = value.scaled()
@@ -339,7 +347,27 @@ class Events(DomainOnSpace[Event]):
         return len(value), "members"
 
     def symbolic(self, symbols: Symbols) -> Event:
-        return symbols.choice(list(self.space(symbols).events()))
+        return symbols.choice(_AllEvents(self.space(symbols)))
+
+
+class _AllEvents(Sequence[Event]):
+    """Each path of a trace takes one, so they are not listed. Raises TooLargeError as `events`."""
+
+    def __init__(self, space: Space) -> None:
+        space.events()
+        self._space, self._masks = space, range(1 << len(space))
+
+    def __len__(self) -> int:
+        return len(self._masks)
+
+    def __getitem__(self, position: Any) -> Any:
+        return Event(self._space, self._masks[position])
+
+    def __contains__(self, value: object) -> bool:
+        return isinstance(value, Event) and value.space == self._space
+
+    def index(self, value: Any, *_: int) -> int:
+        return self._space.mask(value)
 
 
 def events(points: Points = None, *, space: SpaceName | Space = None) -> Domain[Event]:
