@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 
 from benchmarks.first_release import ROOT, first_release, output_of
@@ -10,6 +11,7 @@ from benchmarks.harness import Measurement, duration, timed
 
 ORDER = 85
 TARGET = 2
+ROUNDS = 3
 
 
 def refuted(code: Path, examples: Path) -> set[str]:
@@ -21,15 +23,19 @@ def refuted(code: Path, examples: Path) -> set[str]:
 
 def measure(repeats: int) -> Iterator[Measurement]:
     with first_release() as release:
-        theirs, their_ids = timed(partial(refuted, release, release / "examples"), repeats)
-        for job, folder in (("the first release's files", release), ("today's files", ROOT)):
-            ours, our_ids = timed(partial(refuted, ROOT, folder / "examples"), repeats)
-            yield Measurement(
-                job=f"`smoothcheck check examples/*.py`, {job}",
-                ours=duration(ours),
-                baseline=f"the first release, on its own: {duration(theirs)}",
-                ratio=theirs / ours,
-                target=f"at most {TARGET}× its time (ratio ≥ {1 / TARGET:.2f}×)",
-                met=ours <= TARGET * theirs,
-                agrees=our_ids == their_ids if folder is release else our_ids >= their_ids,
-            )
+        folders = ((release, release), (ROOT, release), (ROOT, ROOT))
+        commands = [partial(refuted, code, files / "examples") for code, files in folders]
+        # Taking turns spreads any change in the machine's load over all three.
+        turns = [list(map(timed, commands)) for _ in range(ROUNDS * repeats)]
+    (theirs, their_ids), *runs = (min(each, key=itemgetter(0)) for each in zip(*turns, strict=True))
+    for are_theirs, (ours, our_ids) in zip((True, False), runs, strict=True):
+        files = "the first release's files" if are_theirs else "today's files"
+        yield Measurement(
+            job=f"`smoothcheck check examples/*.py`, {files}",
+            ours=duration(ours),
+            baseline=f"the first release, on its own: {duration(theirs)}",
+            ratio=theirs / ours,
+            target=f"at most {TARGET}× its time (ratio ≥ {1 / TARGET:.2f}×)",
+            met=ours <= TARGET * theirs,
+            agrees=our_ids == their_ids if are_theirs else our_ids >= their_ids,
+        )

@@ -131,7 +131,10 @@ class Oracle:
             tries = [(_LINEAR_LIMIT, _LINEAR)]
         else:
             has_integers = any(pin.startswith("(is_int") for pin in pins)
-            checks = (_MIXED,) if has_integers else (_NON_LINEAR, _MIXED)
+            # In one real unknown nlsat only isolates roots, and the other can overrun its limit.
+            is_univariate = len(variables) == 1
+            on_reals = (_NON_LINEAR,) if is_univariate else (_NON_LINEAR, _MIXED)
+            checks = (_MIXED,) if has_integers else on_reals
             tries = list(product(_NON_LINEAR_LIMITS, checks))
         asserted = "".join(f"(assert {fact})" for fact in (*map(name, facts), *pins))
         for earlier, (limit, check) in enumerate(tries):

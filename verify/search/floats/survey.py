@@ -44,10 +44,14 @@ _SHORTFALL_WEIGHT = 3
 
 @dataclass(frozen=True)
 class Shape:
-    """The last site at one size, which serves again if every instance there takes its path."""
+    """Of the last site at one size, which is kept only if every instance there takes its path."""
 
-    site: Site
-    is_whole: bool
+    variables: int
+    whole: Site | None
+
+    @classmethod
+    def of(cls, site: Site, is_whole: bool) -> "Shape":
+        return cls(len(site.landscape.chart.names), site if is_whole else None)
 
 
 class Survey:
@@ -73,8 +77,8 @@ class Survey:
         yield from self._ascent()
         visits = 0
         while self.closest and self.ledger.spent < self.share * self._allowance():
-            variables = max(len(s.site.landscape.chart.names) for s in self._shapes.values())
-            is_whole = all(shape.is_whole for shape in self._shapes.values())
+            variables = max(shape.variables for shape in self._shapes.values())
+            is_whole = all(shape.whole for shape in self._shapes.values())
             if is_whole and (visits := visits + 1) > self.share * 2 * variables:
                 return
             if site := self.site(self._promising_size()):
@@ -124,7 +128,7 @@ class Survey:
     def _promising_size(self) -> int:
         sizes = sorted({*self.closest, *(s for s in self._sizes() if s < max(self.closest))})
         slacks = np.array([self.closest.get(size, min(self.closest.values())) for size in sizes])
-        if not all(shape.is_whole for shape in self._shapes.values()):
+        if not all(shape.whole for shape in self._shapes.values()):
             # One path says little about the others at its size.
             slacks = np.minimum(slacks, 2 * abs(slacks.min()))
         odds = 1 / (slacks.clip(3e-4, 1) * (np.array(sizes) + _CHEAP_SIZE))
@@ -137,11 +141,11 @@ class Survey:
         self._visits[size] += 1
         self.ledger.spent += _DRAW_WORK
         if self._only is not None:
-            self._shapes[size] = Shape(replace(self._only, size=size), is_whole=True)
-        if (known := self._shapes.get(size)) and known.is_whole:
-            if not known.site.landscape.chart.integers.any():
-                return known.site
-            return self.sites.compiled(known.site.followed, known.site.start, size, reach)
+            self._shapes[size] = Shape.of(replace(self._only, size=size), is_whole=True)
+        if size in self._shapes and (known := self._shapes[size].whole):
+            if not known.landscape.chart.integers.any():
+                return known
+            return self.sites.compiled(known.followed, known.start, size, reach)
         try:
             if (site := self.sites.at_size(size, reach)) is None:
                 return None
@@ -153,7 +157,7 @@ class Survey:
             self.closest.pop(size, None)
             return None
         is_whole = is_on_path and site.followed.held <= self.sites.counts.keys()
-        self._shapes[size] = Shape(site, is_whole)
+        self._shapes[size] = Shape.of(site, is_whole)
         if site.followed.has_the_only_shape and not site.landscape.branches.any():
             self._only = site
         return site
