@@ -28,8 +28,6 @@ from verify.symbolic.terms import Term
 
 _ROUNDING = 2.0**-51
 _UNDERFLOW = 1e-290
-_CACHED_CELLS = 1 << 19
-_NARROWEST_CHUNK = 256
 _LINE = 8
 _WIDE = 4
 
@@ -77,7 +75,7 @@ class Program:
             for nodes in sorted(groups.values(), key=lambda nodes: nodes[0].depth)
             for piece in evenly_spaced(nodes)
         ]
-        self._roots, self._root_count = NodeRows(graph.roots), len(roots)
+        self._roots = NodeRows(graph.roots)
         read = [self._roots, *(rows for step in self._steps for rows in step.operands)]
         self._needs_inputs = any(rows.has_input and not rows.is_input for rows in read)
         self._in_place = _in_place(self._steps, read)
@@ -112,23 +110,15 @@ class Program:
 
     def values(self, points: Floats) -> Floats:
         """A row for each root, from a row for each variable."""
-        count = points.shape[1]
-        chunks = -(-count // max(_NARROWEST_CHUNK, _CACHED_CELLS // self.rows))
-        width = min(count, -(-count // (chunks * _LINE)) * _LINE)
-        table, values = self._sized(width), np.empty((self._root_count, count))
+        table = self._sized(points.shape[1])
         self._views = self._views or [_viewed(table, *planned) for planned in self._in_place]
-        for start in range(0, count, width):
-            # The last chunk overlaps the one before, so that the table keeps its shape.
-            columns = slice(min(start, count - width), start + width)
-            inputs = points[:, columns]
-            if self._needs_inputs:
-                table[self._inputs] = inputs
-            for step, result, operands, fresh in self._views:
-                for position, rows in fresh:
-                    operands[position] = rows.read(inputs if rows.is_input else table)
-                _compute(step, operands, result)
-            values[:, columns] = self._roots.read(inputs if self._roots.is_input else table)
-        return values
+        if self._needs_inputs:
+            table[self._inputs] = points
+        for step, result, operands, fresh in self._views:
+            for position, rows in fresh:
+                operands[position] = rows.read(points if rows.is_input else table)
+            _compute(step, operands, result)
+        return self._roots.copied(points if self._roots.is_input else table)
 
     def _sized(self, width: int) -> Floats:
         if self._table.shape[1] != width:
@@ -160,7 +150,7 @@ class Program:
                 slopes = _slopes(step, operands, result)
             self._carry_errors(step, slopes, errors, result)
             all_slopes.append(slopes)
-        values = self._roots.read(table).copy()
+        values = self._roots.copied(table)
         bounds = _ROUNDING * (self._roots.read(errors) + np.abs(values)) + _UNDERFLOW
         return Pass(values, bounds, all_slopes)
 

@@ -46,11 +46,16 @@ class NodeRows:
         self.is_slice = isinstance(self._index, slice)
 
     def read(self, table: Floats) -> Floats:
+        if self.is_slice and len(self._shape) == 1:
+            return table[self._index]
         columns = table.shape[1]
         if self._strides is None or self._count * columns < _WORTH_A_VIEW:
             return table[self._index].reshape(*self._shape, columns)
         strides = (*(stride * table.strides[0] for stride in self._strides), table.strides[1])
         return as_strided(table[self._index[0] :], (*self._shape, columns), strides)
+
+    def copied(self, table: Floats) -> Floats:
+        return table[self._index].copy() if self.is_slice else table[self._index]
 
     def operand(self, table: Floats) -> Floats:
         return self.read(table) if self._column is None else self._column
