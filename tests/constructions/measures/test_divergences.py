@@ -95,6 +95,14 @@ def test_f_divergences_include_the_named_ones(p, q):
     assert f_divergence(p, q, lambda t: 1 - sqrt(t), 0) == squared_hellinger(p, q)
 
 
+@given(laws, laws, st.lists(st.tuples(st.fractions(), st.fractions()), min_size=1, max_size=4))
+def test_the_integer_kernel_of_f_divergences_follows_the_definition(p, q, lines):
+    at_one = max(a + b for a, b in lines)
+    f = ConvexFunction((a, b - at_one) for a, b in lines)
+    steepest = max(a for a, _ in lines)
+    assert f_divergence(p, q, f) == f_divergence(p, q, lambda t: f(t), steepest)
+
+
 def test_huge_denominators():
     p, q = uniform(2), bernoulli(F(1, 2) + F(1, 10**10_000))
     assert 2 * total_variation(p, q) ** 2 < kl(p, q) < chi_squared(p, q)

@@ -91,6 +91,13 @@ def test_listed_convex_functions_are_the_distinct_maxima_of_two_lines():
     assert sorted(listed) == sorted(expected)
 
 
+@pytest.mark.parametrize("point", [1, Fraction(1, 2), -2])
+def test_listed_convex_functions_with_a_zero_are_those_of_all_that_have_it(point):
+    scope = Scope({}, denominator=2, length=2)
+    expected = [f for f in convex_functions().enumerate(scope) if f(point) == 0]
+    assert list(convex_functions(zero_at=point).enumerate(scope)) == expected != []
+
+
 def test_merging_points_pushes_every_marginal_forward():
     merge = Merge(Space(3, "X"), Space(2, "X"), lost=0, kept=2)
     domain = joint_distributions(merge.old, "Y", merge.old)
