@@ -197,7 +197,9 @@ RESULT = Result(
             cause="The term is missing even once that slip is corrected. "
             "On one point, the all-0 and all-1 samples differ in m entries. So group privacy "
             "forces e^(αm) ≥ (1 − δ)/δ, and m must grow like log(1/δ)/α.",
-            repair="Add log(1/δ)/(αε), and cover at scale ε/2, as the proof ends with accuracy 2ε.",
+            repair="Add log(1/δ)/(αε), and cover at scale ε/2, as the proof ends with accuracy 2ε: "
+            r"$m \lesssim \frac{d \log(1/\epsilon) + \log(1/\delta)}{\epsilon^2} + "
+            r"\frac{d \log(2/\rho^{-1}(\epsilon/2)) + \log(1/\delta)}{\alpha \epsilon}$.",
             consequence="The term matters only for α < ε and small δ. Learnability is unaffected.",
             limits="With ε fixed, this family shows only that log(1/δ)/α is needed. The factor 1/ε "
             "comes from labellings that differ on mass 3ε, by a written argument whose algebra is "
