@@ -5,8 +5,9 @@ import pkgutil
 import resource
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import TypeVar
 
 from benchmarks import rows
@@ -48,6 +49,12 @@ def timed(work: Callable[[], T], runs: int = 1) -> tuple[float, T]:
         result = work()
         times.append(time.perf_counter() - start)
     return min(times), result
+
+
+def timed_in_turns(works: Sequence[Callable[[], T]], rounds: int) -> list[tuple[float, T]]:
+    """The quickest run of each. Taking turns spreads any change in the machine's load over all."""
+    turns = [[timed(work) for work in works] for _ in range(rounds)]
+    return [min(runs, key=itemgetter(0)) for runs in zip(*turns, strict=True)]
 
 
 def processor_seconds() -> float:

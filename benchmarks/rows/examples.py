@@ -3,11 +3,10 @@
 import json
 from collections.abc import Iterator
 from functools import partial
-from operator import itemgetter
 from pathlib import Path
 
 from benchmarks.first_release import ROOT, first_release, output_of
-from benchmarks.harness import Measurement, duration, timed
+from benchmarks.harness import Measurement, duration, timed_in_turns
 
 ORDER = 85
 TARGET = 2
@@ -25,9 +24,7 @@ def measure(repeats: int) -> Iterator[Measurement]:
     with first_release() as release:
         folders = ((release, release), (ROOT, release), (ROOT, ROOT))
         commands = [partial(refuted, code, files / "examples") for code, files in folders]
-        # Taking turns spreads any change in the machine's load over all three.
-        turns = [list(map(timed, commands)) for _ in range(ROUNDS * repeats)]
-    (theirs, their_ids), *runs = (min(each, key=itemgetter(0)) for each in zip(*turns, strict=True))
+        (theirs, their_ids), *runs = timed_in_turns(commands, ROUNDS * repeats)
     for are_theirs, (ours, our_ids) in zip((True, False), runs, strict=True):
         files = "the first release's files" if are_theirs else "today's files"
         yield Measurement(

@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.first_release import ROOT, first_release, output_of
-from benchmarks.harness import Measurement, duration, timed
+from benchmarks.harness import Measurement, duration, timed_in_turns
 
 ORDER = 90
 SLOWDOWN = 2
 SPEEDUP = 1.7
+ROUNDS = 3
 
 
 def review(code: Path, workers: int) -> bytes:
@@ -23,8 +24,8 @@ def refuted(report: bytes) -> set[str]:
 
 def measure(repeats: int) -> Iterator[Measurement]:
     with first_release() as release:
-        before, theirs = timed(partial(review, release, 2), repeats)
-    (two, ours), (one, alone) = (timed(partial(review, ROOT, n), repeats) for n in (2, 1))
+        commands = [partial(review, *run) for run in ((release, 2), (ROOT, 2), (ROOT, 1))]
+        (before, theirs), (two, ours), (one, alone) = timed_in_turns(commands, ROUNDS * repeats)
     yield Measurement(
         job="`smoothcheck review`, two workers",
         ours=duration(two),
