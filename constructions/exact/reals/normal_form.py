@@ -17,6 +17,7 @@ from constructions.exact.reals.expressions import (
     enclose,
     precisions,
 )
+from constructions.exact.reals.log_ties import factored_logs, logs_cancel
 from constructions.exact.reals.ordered_ring import OrderedRing
 from constructions.exact.reals.polynomials import (
     Exponents,
@@ -32,6 +33,8 @@ _LARGEST_EXPANDED_POWER = 4
 
 def exact_sign(program: Program) -> int | None:
     """The sign of the program's value, or None if rewriting does not reveal it."""
+    if logs_cancel(program):
+        return 0
     base = CoprimeBase()
     for _ in range(_ATTEMPTS):
         rewriting = _Rewriting(program, base)
@@ -132,14 +135,7 @@ class _Rewriting:
         return ring.exp(ring.multiply(forms[last], ring.log(self._factor(first)[1])))
 
     def _logs(self, terms: Sequence[tuple[int, int, int]], scale: int) -> Polynomial:
-        weights: Counter[int] = Counter()
-        for weight, numerator, denominator in terms:
-            weights[numerator] += weight
-            weights[denominator] -= weight
-        totals: Counter[int] = Counter()
-        for integer, weight in weights.items():
-            for factor, exponent in self.ring.base.factor(integer).items():
-                totals[factor] += weight * exponent
+        totals = factored_logs(terms, self.ring.base)
         return self.ring.log(
             {self.ring.atom("integer", b): Fraction(w, scale) for b, w in totals.items() if w}
         )
