@@ -15,6 +15,7 @@ from verify.proofs.kernel.sums.expressions import (
     instance,
     make,
     replace,
+    subterms,
 )
 from verify.proofs.kernel.sums.spaces import is_whole_mass
 from verify.proofs.sums import algebra
@@ -252,7 +253,12 @@ def _through_total_variation(summands: Summands, is_sharp: bool) -> Iterator[Lem
     The sharp form of the latter is harder to use, so it is held back at first.
     """
     laws = [w.total for w in summands.weights if is_whole_mass(summands.draft.sequent, w.total)]
-    for total, pair in product(summands.totals, permutations(laws, 2)):
+    with_logs = (
+        total
+        for total in summands.totals
+        if any(part.operation == "log" for part in subterms([total]))
+    )
+    for total, pair in product(with_logs, permutations(laws, 2)):
         p, q = map(summands.summand, pair)
         is_kl = make("=", summands.summand(total), times(p, make("log", over(p, q))))
         if not summands.inner.below(summands.inner.sequent.given(make("<", ZERO, q))).seems_true(

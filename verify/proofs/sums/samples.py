@@ -54,7 +54,7 @@ def _noise(column: int, size: int) -> tuple[Floats, Floats, Floats, Floats]:
 class Sample:
     """Values of the unknowns in some terms. The rows in `is_valid` meet the facts.
 
-    A truth is 1 or 0, and whatever is undefined is NaN.
+    A truth is 1 or 0, and whatever is undefined is NaN. Callers silence numpy.
     """
 
     def __init__(
@@ -65,25 +65,25 @@ class Sample:
         spend: Callable[[int], None],
         size: int = SIZE,
     ) -> None:
-        self._sequent, self._facts, self._size = sequent, facts, size
+        self._sequent, self._size = sequent, size
         self._spend = spend
         self._drawn: dict[Expression, Floats] = {}
         self._known: dict[Expression, tuple[Floats, Floats]] = {}
         self.is_valid = np.ones(size, bool)
         self.has_undefined_fact = np.zeros(size, bool)
-        with np.errstate(all="ignore"):
-            for unknown in unknowns_in([*facts, *terms]):
-                self._draw(unknown)
-            for fact in (*facts, *(f for f in facts if f.operation == "=")):
-                self._move_into(fact)
-            self.is_valid[:] = True
-            self._known.clear()
-            for unknown in self._drawn:
-                self.is_valid &= self._is_in_range(unknown)
-            for fact in facts:
-                truth = self.truth(fact, lenient=fact.operation == "=")
-                self.has_undefined_fact |= self.is_valid & np.isnan(truth)
-                self.is_valid &= truth == 1
+        self._bounds = [fact.parts for fact in facts if is_plain_bound(fact)]
+        for unknown in unknowns_in([*facts, *terms]):
+            self._draw(unknown)
+        for fact in (*facts, *(f for f in facts if f.operation == "=")):
+            self._move_into(fact)
+        self.is_valid[:] = True
+        self._known.clear()
+        for unknown in self._drawn:
+            self.is_valid &= self._is_in_range(unknown)
+        for fact in facts:
+            truth = self.truth(fact, lenient=fact.operation == "=")
+            self.has_undefined_fact |= self.is_valid & np.isnan(truth)
+            self.is_valid &= truth == 1
 
     def _spend_on(self, work: int) -> None:
         self._spend(work * (1 + self._size // SIZE) // 2)
@@ -110,17 +110,16 @@ class Sample:
             return self._drawn[unknown]
         self._spend_on(_WORK_OF_A_DRAW)
         low, high = self._ends(unknown)
-        for left, right in (f.parts for f in self._facts if is_plain_bound(f)):
+        for left, right in self._bounds:
             low = np.maximum(low, self(left)) if right is unknown else low
             high = np.minimum(high, self(right)) if left is unknown else high
         share, distance, side, tie = _noise(len(self._drawn), self._size)
         is_integer = self._declared(unknown).kind == "integer"
         distance = np.floor(4 * distance) if is_integer else distance
-        value = np.select(
-            [np.isfinite(high - low), np.isfinite(low), np.isfinite(high)],
-            [low + share * (high - low), low + distance, high - distance],
-            np.where(side < 0.5, distance, -distance),
-        )
+        value = np.where(side < 0.5, distance, -distance)
+        value = np.where(np.isfinite(high), high - distance, value)
+        value = np.where(np.isfinite(low), low + distance, value)
+        value = np.where(np.isfinite(high - low), low + share * (high - low), value)
         value = np.where((low < 0) & (high > 0) & (tie > 0.96), 0, value)
         if self._drawn:
             # Inequalities are tight where two unknowns meet.
@@ -160,8 +159,7 @@ class Sample:
         """The value, and a size to which its rounding error is proportional."""
         if term not in self._known:
             self._spend_on(_WORK_OF_A_TERM)
-            with np.errstate(all="ignore"):
-                self._known[term] = self._computed(term)
+            self._known[term] = self._computed(term)
         return self._known[term]
 
     def truth(self, proposition: Expression, lenient: bool = False) -> Floats:
@@ -173,15 +171,10 @@ class Sample:
             return reduce(np.minimum if operation == "and" else np.maximum, parts, start)
         self._spend_on(_WORK_OF_A_COMPARISON)
         (left, first), (right, second) = map(self.with_scale, proposition.parts)
-        with np.errstate(all="ignore"):
-            slack = TOLERANCE * (first + second) if lenient else 0
-            is_close = np.isfinite(left - right) & (np.abs(left - right) <= slack)
-        holds = {
-            "<=": (left <= right) | is_close,
-            "<": (left < right) | (is_close & (left != right)),
-            "=": (left == right) | is_close,
-            "!=": left != right,
-        }[operation]
+        holds = _COMPARE[operation](left, right)
+        if lenient and operation != "!=":
+            gap = np.abs(left - right)
+            holds |= (gap > 0) & (gap < np.inf) & (gap <= TOLERANCE * (first + second))
         return np.where(np.isnan(left) | np.isnan(right), np.nan, holds)
 
     def violates(self, goals: Sequence[Expression]) -> Floats:
@@ -241,6 +234,7 @@ def _product(first: tuple[Floats, Floats], second: tuple[Floats, Floats]) -> tup
     return np.where(vanishes, 0, a * b), np.where(vanishes, 0, scale)
 
 
+_COMPARE = {"<=": np.less_equal, "<": np.less, "=": np.equal, "!=": np.not_equal}
 _CALLS: dict[str, Any] = {
     "pi": lambda: math.pi,
     "erf": np.vectorize(math.erf),
