@@ -5,13 +5,13 @@ from fractions import Fraction
 from typing import Any
 
 from constructions.errors import InputError
-from constructions.exact.rationals import brief, number
+from constructions.exact.rationals import as_quotient, brief, number
 
 
 def check_non_negative(value: object, name: str) -> Fraction:
     """An exact number that is at least 0."""
     amount = number(value, name)
-    if amount < 0:
+    if as_quotient(amount)[0] < 0:
         raise InputError(f"{name} must not be negative, but is {brief(amount)}")
     return amount
 
@@ -19,7 +19,7 @@ def check_non_negative(value: object, name: str) -> Fraction:
 def check_positive(value: object, name: str) -> Fraction:
     """An exact number above 0."""
     amount = number(value, name)
-    if not amount > 0:
+    if not as_quotient(amount)[0] > 0:
         raise InputError(f"{name} must be positive, not {brief(amount)}")
     return amount
 
@@ -27,7 +27,8 @@ def check_positive(value: object, name: str) -> Fraction:
 def check_probability(value: object, name: str) -> Fraction:
     """An exact number in [0, 1]."""
     chance = number(value, name)
-    if not 0 <= chance <= 1:
+    top, bottom = as_quotient(chance)
+    if not 0 <= top <= bottom:
         raise InputError(f"{name} must be a probability, in [0, 1], not {brief(chance)}")
     return chance
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeAlias, cast
+from typing import Any, TypeAlias, cast
 
 from constructions.errors import FloatError, InputError
 
@@ -57,10 +57,16 @@ def number(value: object, name: str = "the value") -> Fraction:
     return rational(value, name)
 
 
+def as_quotient(value: Fraction) -> tuple[Any, Any]:
+    """A top and a positive bottom. For a Fraction they are integers, which compare much faster."""
+    return value.as_integer_ratio() if type(value) is Fraction else (value, 1)
+
+
 def unit_scale(value: object, name: str) -> Fraction:
     """`number(value)`, checked to lie in (0, 1], as every scale ε, δ or σ must."""
     scale = number(value, name)
-    if not 0 < scale <= 1:
+    top, bottom = as_quotient(scale)
+    if not 0 < top <= bottom:
         raise InputError(f"{name} must lie in (0, 1], not {brief(scale)}")
     return scale
 
@@ -98,8 +104,13 @@ def parse_rational(text: str) -> Fraction:
 
 def format_rational(value: Fraction | int) -> str:
     """The text "a/b", or "a" for an integer, with no cap on digits."""
-    numerator, denominator = (Decimal(int(part)) for part in (value.numerator, value.denominator))
-    return f"{numerator:f}" if denominator == 1 else f"{numerator:f}/{denominator:f}"
+    numerator, denominator = _digits(int(value.numerator)), _digits(int(value.denominator))
+    return numerator if denominator == "1" else f"{numerator}/{denominator}"
+
+
+def _digits(integer: int) -> str:
+    # Python caps the length of str(integer), at no less than 640 digits.
+    return str(integer) if integer.bit_length() < 2000 else f"{Decimal(integer):f}"
 
 
 def format_number(value: object) -> str:

@@ -174,7 +174,8 @@ def greedy_cover(
 
 def cost_of(event: Event, costs: Sequence[Fraction]) -> Fraction:
     """The total cost of an event's points."""
-    return sum((costs[position] for position in event.positions()), Fraction(0))
+    own = [costs[position] for position in event.positions()]
+    return sum(own[1:], own[0]) if own else Fraction(0)
 
 
 def pick_choice(

@@ -4,6 +4,7 @@ import dataclasses
 import numbers
 from collections.abc import Mapping, Set
 from enum import Enum
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 from constructions.errors import InputError
@@ -20,6 +21,8 @@ _LARGEST_JSON_INTEGER = 2**53
 
 def plain(value: object) -> Json:
     """The JSON form of a value: a rational is a string, a distribution or an event a list."""
+    if type(value) is Fraction:
+        return format_rational(value)
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, Enum):
@@ -43,6 +46,8 @@ def plain(value: object) -> Json:
 
 def show(value: object) -> str:
     """A value as a person would write it, and the same on every run."""
+    if type(value) is Fraction:
+        return format_rational(value)
     if isinstance(value, Enum):
         return value.name
     if isinstance(value, bool | str):

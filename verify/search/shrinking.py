@@ -6,6 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import cycle, islice, permutations, product, takewhile
+from operator import itemgetter
 from typing import TypeAlias
 
 from verify.claims.domains.base import EmptyDomainError
@@ -285,15 +286,16 @@ class Shrinker:
         except NotListableError:
             return None
         self._left = limit
-        for candidate in sorted(candidates, key=_order):
-            if _order(candidate) >= self._order:
+        orders = list(map(_order, candidates))
+        for order, candidate in sorted(zip(orders, candidates, strict=True), key=itemgetter(0)):
+            if order >= self._order:
                 break
             for evaluation in self._all_runs(candidate):
                 self._keep(evaluation)
                 if self._left < 0 or evaluation.status in ("undecided", "error"):
                     return None
         # A scope that stops short of the witness says nothing of what lies between them.
-        if len(candidates) > limit or _order(self.best.instance) not in map(_order, candidates):
+        if len(candidates) > limit or _order(self.best.instance) not in orders:
             return None
         return listing(inputs, sizes, extents, or_fewer=True)
 

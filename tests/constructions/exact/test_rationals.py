@@ -1,4 +1,5 @@
 import math
+import sys
 from decimal import Decimal
 from fractions import Fraction as F
 
@@ -103,3 +104,13 @@ def test_approximation_never_overflows():
         math.inf,
         -math.inf,
     ]
+
+
+@pytest.mark.parametrize("digits", [600, 602, 603, 641, 5000])
+def test_formatting_ignores_the_strictest_cap_on_digits(digits):
+    cap = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(640)
+    try:
+        assert format_rational(F(1 - 10**digits, 2)) == f"-{'9' * digits}/2"
+    finally:
+        sys.set_int_max_str_digits(cap)

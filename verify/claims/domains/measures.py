@@ -155,15 +155,15 @@ class SmoothLaws(Distributions):
 
     def _project(self, law: Distribution, source: Source | None = None) -> Distribution:
         """Cut the law down to its caps, and pour the excess where there is room."""
-        caps = [mass / self._sigma for mass in self._base]
-        masses = list(map(min, law, caps))
-        excess = 1 - sum(masses)
-        positions = range(len(masses))
-        for position in source.shuffled(positions) if source else positions:
-            poured = min(excess, caps[position] - masses[position])
-            masses[position] += poured
-            excess -= poured
-        return Distribution.unchecked(masses, law.space)
+        if not (law.is_rational and self._base.is_rational and type(self._sigma) is Fraction):
+            caps = [mass / self._sigma for mass in self._base]
+            return Distribution.unchecked(_poured(law.masses, caps, source), law.space)
+        # In integers over one denominator, since every draw and every step comes through here.
+        (weights, total), (base, base_total) = law.scaled(), self._base.scaled()
+        top, bottom = self._sigma.as_integer_ratio()
+        units = [weight * base_total * top for weight in weights]
+        most = [weight * total * bottom for weight in base]
+        return Distribution.from_integers(_poured(units, most, source), law.space)
 
     def draw(self, source: Source) -> Distribution:
         return self._project(super().draw(source), source)
@@ -207,6 +207,17 @@ def _capped_splits(total: int, caps: list[int]) -> Iterator[tuple[int, ...]]:
         return
     for first in range(min(total, caps[0]), max(0, total - sum(caps[1:])) - 1, -1):
         yield from ((first, *rest) for rest in _capped_splits(total - first, caps[1:]))
+
+
+def _poured(masses: Sequence[Any], caps: Sequence[Any], source: Source | None) -> list[Any]:
+    kept = list(map(min, masses, caps))
+    excess = sum(masses) - sum(kept)
+    positions = range(len(kept))
+    for position in source.shuffled(positions) if source else positions:
+        poured = min(excess, caps[position] - kept[position])
+        kept[position] += poured
+        excess -= poured
+    return kept
 
 
 def smooth(base: Distribution, sigma: RationalLike) -> Domain[Distribution]:

@@ -1,6 +1,6 @@
 """The pairs (A_i, μ_i) that Lemma 18 takes from Lemma 17, as a domain of inputs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, permutations, product
@@ -101,7 +101,8 @@ class PairsDomain(Domain[Pairs]):
 
     def _pairs_of(self, laws: list[Distribution], scope: Scope) -> Iterator[Pairs]:
         for count in range(self._least, self._most_listed(scope) + 1):
-            for sets in _disjoint_sets(scope.space(), count):
+            for owners in _ownerships(scope.space(), count):
+                sets = _owned(scope.space(), owners, count)
                 for members in product(*([mu for mu in laws if mu(A) > 0] for A in sets)):
                     yield Pairs(sets, members)
 
@@ -141,20 +142,19 @@ class PairsDomain(Domain[Pairs]):
     def symbolic(self, symbols: Symbols) -> Pairs:
         space = symbols.space()
         count = symbols.count("pairs", self._least, self._counts(space)[-1])
-        sets = symbols.choice(list(_disjoint_sets(space, count)))
+        sets = _owned(space, symbols.choice(list(_ownerships(space, count))), count)
         members = tuple(_LAWS.symbolic(symbols) for _ in sets)
         for A, mu in zip(sets, members, strict=True):
             symbols.assume(mu(A) > 0)
         return Pairs(sets, members)
 
 
-def _disjoint_sets(space: Space, count: int) -> Iterator[tuple[Event, ...]]:
-    """Every list of `count` disjoint non-empty sets."""
-    choices = product(range(-1, count), repeat=len(space))
-    return filter(all, (_owned(space, list(owners), count) for owners in choices))
+def _ownerships(space: Space, count: int) -> Iterator[tuple[int, ...]]:
+    """Every way to give the points owners, so that none of the `count` sets is empty."""
+    return filter(set(range(count)).issubset, product(range(-1, count), repeat=len(space)))
 
 
-def _owned(space: Space, owners: list[int], count: int) -> tuple[Event, ...]:
+def _owned(space: Space, owners: Sequence[int], count: int) -> tuple[Event, ...]:
     """Set i holds the points whose owner is i. The owner −1 leaves a point out."""
     return tuple(
         space.event(x for x, owner in zip(space, owners, strict=True) if owner == i)

@@ -47,7 +47,8 @@ def raised(signs: Signs, power: int) -> Signs:
 
 
 def sign_of(value: End) -> int:
-    return (value > 0) - (value < 0)
+    top = value.numerator if type(value) is Fraction else value
+    return (top > 0) - (top < 0)
 
 
 def bit_length(ends: Range) -> int:

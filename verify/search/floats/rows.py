@@ -62,7 +62,10 @@ class NodeRows:
 
     def add(self, table: Floats, amounts: Floats) -> None:
         amounts = amounts.reshape(-1, table.shape[1])
-        if self._repeats is None:
+        if self.is_slice:
+            view = table[self._index]
+            view += amounts
+        elif self._repeats is None:
             table[self._index] += amounts
         else:
             order, rows, starts = self._repeats

@@ -39,7 +39,8 @@ def _times(first: Monomial, second: Monomial, exponent: Any = 1) -> Monomial:
     """first · second^exponent."""
     merged = dict(first)
     for scale, coefficient in second:
-        merged[scale] = merged.get(scale, 0) + exponent * coefficient
+        added = coefficient if type(exponent) is int and exponent == 1 else exponent * coefficient
+        merged[scale] = merged[scale] + added if scale in merged else added
     return tuple((s, merged[s]) for s in sorted(merged, reverse=True) if merged[s] != 0)
 
 

@@ -105,3 +105,9 @@ def test_values_outside_a_domain_are_refused(name, data, message):
 def test_a_domain_is_a_hypothesis_strategy(law):
     assert all(Fraction(2, 3) * law[x] <= BASE[x] for x in law.space)
     assert law(law.space) == 1
+
+
+def test_a_law_is_cut_to_its_caps_and_the_excess_poured_in_order():
+    law = Distribution([0, "1/10", "2/5", "1/2"])
+    fitted = smooth(BASE, "2/3").fit(law, Scope({}))
+    assert fitted == Distribution(["13/20", "1/10", "1/4", 0])

@@ -19,6 +19,7 @@ from verify.claims.domains.source import DENSE_WEIGHT, LARGEST_INTEGER, Source
 from verify.claims.values import Json, abridged, show
 
 _USUAL_WIDTH = 32
+_AN_END = "a range's end"
 
 
 class Rationals(Domain[Fraction]):
@@ -41,16 +42,19 @@ class Rationals(Domain[Fraction]):
         high = "∞" if self.high is None else show(self.high)
         return f"{'[('[self.open_low]}{low}, {high}{'])'[self.open_high]}"
 
-    def _window(self, width: Fraction | int) -> tuple[Fraction, Fraction]:
+    def _window(self, width: int) -> tuple[Fraction, Fraction]:
         """The ends. A missing one is put at this distance from the other, or from 0."""
         if type(self.low) is Fraction and type(self.high) is Fraction:
             return self.low, self.high
-        low, high = (
-            None if end is None else rational(end, "a range's end") for end in (self.low, self.high)
-        )
-        if low is None:
-            low = min(high or Fraction(0), Fraction(0)) - width
-        return low, max(low, Fraction(0)) + width if high is None else high
+        if self.low is None and self.high is None:
+            return Fraction(-width), Fraction(width)
+        if self.high is None:
+            low = rational(self.low, _AN_END)
+            return low, low + width if low.numerator > 0 else Fraction(width)
+        high = rational(self.high, _AN_END)
+        if self.low is None:
+            return high - width if high.numerator < 0 else Fraction(-width), high
+        return rational(self.low, _AN_END), high
 
     def _width(self, source: Source) -> int:
         if self._is_bounded:
@@ -67,7 +71,7 @@ class Rationals(Domain[Fraction]):
                 value = source.rational(Fraction(0), Fraction(1)) * source.choice((low, high))
             else:
                 value = source.rational(low, high)
-            if low < value < high or (value in self and not source.interior):
+            if _is_between(low, value, high) or (value in self and not source.interior):
                 return value
         return (low + high) / 2
 
@@ -122,8 +126,10 @@ class Rationals(Domain[Fraction]):
         yield from (end for end in (self.low, self.high) if end is not None)
 
     def rounded(self, value: Fraction, denominator: int) -> Fraction:
+        if value.denominator <= denominator:
+            return value
         nearest = Fraction(round(value * denominator), denominator)
-        return nearest if nearest in self and value.denominator > denominator else value
+        return nearest if nearest in self else value
 
     def nearby(self, value: Fraction, source: Source) -> Fraction:
         low, high = self._window(0 if self._is_bounded else 2 * math.ceil(abs(value)) + 1)
@@ -170,6 +176,11 @@ class Rationals(Domain[Fraction]):
 
     def symbolic(self, symbols: Symbols) -> Fraction:
         return symbols.parameter(self.low, self.high, self.open_low, self.open_high)
+
+
+def _is_between(low: Fraction, value: Fraction, high: Fraction) -> bool:
+    (a, b), (c, d), (e, f) = map(Fraction.as_integer_ratio, (low, value, high))
+    return a * d < c * b and c * f < e * d
 
 
 def rationals(
