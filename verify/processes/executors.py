@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from verify.evaluation.options import Resources
 from verify.processes.children import Deadline, run_in_child
+from verify.processes.collector import rare_collections
 from verify.processes.parcels import ChildStopped, Parcel, pack
 
 T = TypeVar("T")
@@ -27,7 +28,8 @@ class Executor:
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         """Raises ChildStopped if the child had to be ended, or died."""
         if self._deadline is None:
-            return function(*arguments)
+            with rare_collections():
+                return function(*arguments)
         return run_in_child(function, arguments, self._deadline)
 
     def map(self, function: Callable[..., T], calls: Iterable[tuple[Any, ...]]) -> Iterator[T]:

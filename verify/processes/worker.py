@@ -1,6 +1,5 @@
 """The child process of `verify.processes.children`: it answers calls, and reports its progress."""
 
-import gc
 import sys
 import threading
 import time
@@ -12,12 +11,11 @@ from verify.evaluation.error_reports import users_line
 from verify.evaluation.instances import Instance
 from verify.evaluation.witnesses import shown_inputs
 from verify.outcomes.error import ErrorReport
+from verify.processes.collector import rare_collections
 from verify.processes.parcels import ChildStopped, Parcel
 from verify.processes.parent import Parent
 
 _TICK_SECONDS = 0.25
-# Searches make few cycles, and looking for them at the usual pace takes a twentieth of the time.
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class _CallWorker:
@@ -68,5 +66,5 @@ def _answer(parcel: Parcel) -> tuple[str, Any]:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    _CallWorker().serve()
+    with rare_collections():
+        _CallWorker().serve()
